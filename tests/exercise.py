@@ -32,7 +32,8 @@ class Exercise:
     def sources_with(self, task, source):
         """The solution's cells, with another answer to one task."""
         original = self.source_of(task)
-        return [textwrap.dedent(source) if each == original else each for each in self.sources]
+        source = textwrap.dedent(source).strip()
+        return [source if each == original else each for each in self.sources]
 
     def examine(self, sources, seed=1):
         """An examiner for these cells. With `seed=None` it has practice cases only."""

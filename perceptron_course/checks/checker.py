@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .catalogue import load_tasks
 from .cells import Session
-from .judging import Examiner, Key, make_key, observer
+from .judging import Examiner, Key, lay_out, make_key, observer
 from .task import Verdict
 
 
@@ -82,7 +82,8 @@ class Checker:
             names = [t.name for name in self.session.namespace for t in tasks if t.answer == name]
         verdicts = [examiner.verdict(name) for name in names]
         for verdict in verdicts:
-            print(f"✓ {verdict.task}" if verdict.passed else f"✗ {verdict.task}: {verdict.says}")
+            line = f"✓ {verdict.task}" if verdict.passed else f"✗ {verdict.task}: {verdict.says}"
+            print(lay_out(line, []))
         print(f"\n{sum(verdict.passed for verdict in verdicts)} of {len(verdicts)} checks pass.")
 
     def _examiner(self) -> Examiner:

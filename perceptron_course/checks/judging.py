@@ -90,7 +90,7 @@ def judge(
 ) -> Verdict:
     """Mark one task. Only a practice case is ever shown."""
     aside = [f"Checked with a working stand-in for your {' and '.join(failed)}."] * bool(failed)
-    right = Verdict(task.name, True, _lay_out(f"✓ {task.name}: right.", aside))
+    right = Verdict(task.name, True, lay_out(f"✓ {task.name}: right.", aside))
     # Most right answers give the very same bits, and need no decoding.
     if not task.accepts and outcomes == [{"value": value} for value in key.expected]:
         return right
@@ -110,7 +110,7 @@ def judge(
             details = _details(task, finding.trial or next(t for t in practice if not t.ok))
     section = finding.section or task.section
     link = section.link(book_url)
-    message = _lay_out(
+    message = lay_out(
         f"✗ {task.name}: {finding.says}", [*details, *aside, f"See {section}.", link]
     )
     return Verdict(task.name, False, message, finding.name, finding.says, str(section), link)
@@ -167,7 +167,7 @@ def _details(task: Task, trial: Trial) -> list[str]:
     ]
 
 
-def _lay_out(headline: str, details: list[str]) -> str:
+def lay_out(headline: str, details: list[str]) -> str:
     """Wrapped to fit a terminal or a notebook, though never inside a link or a line of code."""
     wrap = textwrap.TextWrapper(
         88, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False

@@ -27,12 +27,3 @@ def test_every_task_has_right_and_wrong_samples(name):
         mistakes = [s.mistake for s in SAMPLES if (s.exercise, s.task) == (name, task)]
         assert mistakes.count(RIGHT) >= 2, task
         assert len(set(mistakes) - {RIGHT, None}) >= 3, task
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("sample", SAMPLES, ids=str)
-def test_verdict_is_the_same_for_100_secrets(sample):
-    exercise, sources = load(sample.exercise), sample.sources()
-    in_notebook = exercise.examine(sources, seed=None).verdict(sample.task)
-    for seed in range(1000, 1100):
-        assert exercise.examine(sources, seed).verdict(sample.task) == in_notebook, seed

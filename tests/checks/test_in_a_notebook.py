@@ -5,18 +5,14 @@ import re
 import shutil
 import subprocess
 
-import nbformat
 import pytest
 from classroom import CLI, Paper
 from four_blanks import fill
-from nbclient import NotebookClient
+from kernel import run_in_kernel
 
 from autograder.release.handouts import write_exercises, zip_folder
 from autograder.self_check import check_notebooks
 
-# Hides the checkout, as on a learner's own machine.
-ALONE = """import os, sys
-sys.path[:] = [path for path in sys.path if not os.path.exists(path + "/course.py")]"""
 LOOP = """update
                 while update:
                     try: int("x")
@@ -45,19 +41,6 @@ def folder(tmp_path_factory):
     return folder
 
 
-def run_in_kernel(folder, sources):
-    notebook = nbformat.v4.new_notebook(
-        cells=list(map(nbformat.v4.new_code_cell, [ALONE, *sources]))
-    )
-    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
-    return [
-        "".join(
-            output.get("text") or "\n".join(output.traceback) for output in cell.outputs
-        ).strip()
-        for cell in notebook.cells[1:]
-    ]
-
-
 def test_the_notebook_and_the_command_say_the_same(folder):
     paper = Paper(folder / "update-rule.ipynb")
     blank = paper["perceptron"]["source"]
@@ -71,6 +54,7 @@ def test_the_notebook_and_the_command_say_the_same(folder):
     )
     assert "Run the cell that defines it" in printed[2]
     assert printed[-5].endswith("1 of 4 checks pass.")
+    assert max(map(len, printed[-5].splitlines())) <= 88  # VS Code doesn't wrap output
     assert printed[-4].startswith("There is no task called 'typo'.")
     assert printed[-2].startswith("✗ predict")
     assert printed[-1].startswith(str(folder))

@@ -65,7 +65,8 @@ _KNOWN_ERRORS = [
         "arithmetic is done on a list or tuple, which doesn't work number by number.",
     ),
     (
-        r"same dtype|expected scalar type|Cannot cast ufunc|can't be cast to|boolean subtract",
+        r"same dtype|expected scalar type|Cannot cast ufunc|can't be cast to|boolean subtract"
+        r"|did not contain a loop|boolean negative",
         "dtype_mismatch",
         "the numbers are of types that this operation can't combine.",
     ),
@@ -121,6 +122,11 @@ _KNOWN_ERRORS = [
         "it names an axis that the array lacks.",
     ),
     (r"^IndexError.*out of (bounds|range)", "index_out_of_range", "an index is past the end."),
+    (
+        r"unsupported operand type|not supported between",
+        "wrong_operand",
+        "an operator is given a kind of value that it can't work with.",
+    ),
     (r"^ZeroDivisionError", "division_by_zero", "it divides by zero."),
     (r"^RecursionError", "endless_recursion", "it calls itself, and never stops."),
     (r"^UnboundLocalError", "used_before_set", "a name is used before it has been given a value."),

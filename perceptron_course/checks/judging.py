@@ -3,7 +3,7 @@
 import contextlib
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -148,6 +148,9 @@ def _diagnose(task: Task, trials: list[Trial]) -> Finding:
         finding = recognise(ANYWHERE[:1], trials, task.tolerance)
     else:
         finding = recognise(ANYWHERE, trials, task.tolerance) or pattern(trials, task.tolerance)
+    if not finding and (raised := next((t for t in trials if t.fault), None)):
+        assert raised.fault
+        return replace(faults.explain(raised.fault, task.answer), trial=raised)
     return finding or Finding(None, "the result is not right on this case.")
 
 

@@ -72,6 +72,11 @@ ANYWHERE = [
         "it returns a function or method itself. That has not been called.",
         when=lambda t: _holds_a_function(t.actual),
     ),
+    Mistake(
+        "generator_returned",
+        "it returns a generator, which has not worked out any values yet. Make a list of it.",
+        when=lambda t: t.actual.kind in ("generator", "map"),
+    ),
     Mistake("wrong_shape", "the numbers are right, but the shape is not.", when=_only_reshaped),
     Mistake("transposed", "the rows and the columns have changed places.", when=_transposed),
     Mistake("sign_flipped", "every sign is reversed.", gives=lambda t: -np.asarray(t.expected)),
@@ -92,6 +97,8 @@ ANYWHERE = [
 def pattern(trials: list[Trial], tolerance: float) -> Finding | None:
     """A result that never changes, or that is always out by the same factor or amount."""
     first = trials[0]
+    if isinstance(first.actual, Opaque):  # only its type is known, so any two look alike
+        return Finding("not_numbers", f"it returns {first.actual}, where numbers are wanted.")
     if all(holds(lambda t: not t.fault and same(t.actual, first.actual), t) for t in trials):
         varies = any(not same(trial.expected, first.expected) for trial in trials)
         return (

@@ -9,7 +9,7 @@ from perceptron_course.checks import Case, Finding, Mistake, Task, Trial
 from perceptron_course.checks.slips import Slip, by_slips
 
 from .exact import quarters
-from .rule_forms import TIES, TURN
+from .sections import TIES, TURN
 
 
 def repeats_cases(rng: np.random.RandomState) -> list[Case]:

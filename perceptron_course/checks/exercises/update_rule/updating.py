@@ -6,20 +6,18 @@ import numpy as np
 
 from perceptron_course.checks import (
     Case,
-    Finding,
-    Section,
     StandIn,
     Task,
     Trial,
     numbers,
-    same,
     show,
 )
 
 from .exact import TINY, quarters, rows_with, weights
-from .rule_forms import CASES, ERROR, RATE, TURN, Flaw, Part, flaws_in
+from .rule_diagnosis import diagnose, part_right
+from .sections import CASES
+from .steps import Part
 
-THE_CLASS = Section("05-numpy", "The class")
 ETAS = [0.5, 0.25, 2.0, 0.125, 1.5, 0.375, 2.0**-12]
 
 
@@ -34,18 +32,22 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     found = [_case(0.5, [-1, 1], b, [[2, 3]], [target]) for b, target in by_hand]
     found[1:1] = [_case(0.25, [2, 1], -4, [[3, -5]], [1])]
     net_inputs = [0.0, TINY, -TINY, 0.25, -0.25, 0.5, 0.75, 1.0, -1.0, 3.0, 90.0, -90.0]
-    for i, z in enumerate(net_inputs * 2):
+    for i, z in enumerate(net_inputs):
         w, x = quarters(rng, 2, [3, 1, 2, 5, 4][i % 5])
-        target = int(i >= len(net_inputs))
-        found.append(_case(ETAS[i % len(ETAS)], w, z - w @ x, [x], [target]))
+        found += [_case(ETAS[i % len(ETAS)], w, z - w @ x, [x], [target]) for target in (0, 1)]
+    found.append(_case(2, [0.5, 1], -3, [[300, -2000]], [1]))
     found.append(_case(0.5, [1, 2, -1], 1, [[0, 3, 0]], [0]))
     found.append(_case(0.25, [1, 2], -2, [[0.25, -0.25]], [1]))
+    found.append(found[0])  # shows whether the step is random
     # One wrong row after rows that are right, so that the others should make no difference.
+    # The first is the very first case again, and so is the one with two epochs below.
     found.append(_case(0.5, [-1, 1], 1, [[4, 1], [0, 2], [2, 3]], [0, 1, 0]))
     w, b = weights(rng, 3), float(quarters(rng))
     found.append(_case(0.25, w, b, rows_with([2, -1, 3, 1, -2], w, b, rng), [1, 0, 1, 1, 1]))
-    # One row for several epochs, and then whole fits.
+    # One row for several epochs, two updates in one epoch, and then whole fits.
+    found.append({**found[0], "n_iter": 2})
     found.append(_case(0.25, [2, 1], 3, [[1, 2]], [0], n_iter=3))
+    found.append(_case(0.5, [-1, 1], 1, [[2, 3], [1, 2]], [0, 1]))
     for n_rows, n_features in [(6, 2), (4, 4)]:
         X, y = quarters(rng, n_rows, n_features), rng.permutation(n_rows) % 2
         found.append(_case(0.5, quarters(rng, n_features), 0, X, y, n_iter=3))
@@ -85,122 +87,6 @@ def with_working_predict(Perceptron: Any) -> Any:
     return Repaired
 
 
-def diagnose(trials: list[Trial]) -> Finding | None:
-    steps = [t for t in trials if len(t.y) == 1 and t.n_iter == 1]
-    repeated = next(t for t in trials if len(t.y) == 1 and t.n_iter > 1)
-    padded = [t for t in trials if len(t.y) > 1 and t.n_iter == 1]
-    fails_alone, fails_among_others = (any(t.fault for t in each) for each in (steps, padded))
-    if fails_among_others and not (fails_alone or repeated.fault):
-        return _about_other_rows(next(t for t in padded if t.fault))
-    if not fails_among_others and any(t.fault and t.fault.error == "IndexError" for t in steps[:3]):
-        return _about_other_rows(next(t for t in [*padded, *steps] if not t.ok))
-    if fails_alone:
-        return _about_fault(steps)
-    if not all(_part_right(t, "w") and _part_right(t, "b") for t in steps):
-        return _about_one_step(steps)
-    if not all(t.actual["X_kept"] for t in steps):
-        return Finding("data_modified", "training changes the rows of `X` themselves.", THE_CLASS)
-    if not all(t.ok for t in steps):
-        says = "the weights and bias are right, but `errors_` doesn't count the updates. "
-        return Finding("updates_miscounted", f"{says}`update` must be 0 just when nothing moves.")
-    if not repeated.ok:
-        says = "one epoch is right, but several are not."
-        return None if repeated.fault else Finding("step_depends_on_epochs", says, RATE, repeated)
-    first = next(t for t in trials if not t.ok)
-    return _about_other_rows(first) if first.n_iter == 1 else None
-
-
-def _part_right(trial: Trial, part: Part) -> bool:
-    return same(trial.actual[part], trial.expected[part], update.tolerance)
-
-
-def _about_fault(steps: list[Trial]) -> Finding | None:
-    trial = next(t for t in steps if t.fault)
-    assert trial.fault
-    if all(t.ok for t in steps if len(t.w) == 2):
-        return Finding("feature_count_fixed", "it works only with two features.", TURN, trial)
-    if any(name == "update" and np.prod(shape) > 1 for name, shape in trial.fault.shapes):
-        says = "`update` holds a number for each feature. It should be one number for the row."
-        return Finding("update_is_a_vector", says, ERROR, trial)
-    if f"broadcast shape (1,{len(trial.w)})" in trial.fault.message:
-        says = "the weights' step is a table, not a row. In the loop, `X` is still the whole table."
-        return Finding("whole_table_in_weights", says, THE_CLASS, trial)
-    return None
-
-
-def _about_one_step(steps: list[Trial]) -> Finding | None:
-    flaws: dict[Part, list[Flaw]] = {}
-    unexplained: list[Part] = []
-    parts: tuple[Part, Part] = ("w", "b")
-    for part in parts:
-        if all(_part_right(t, part) for t in steps):
-            continue
-        if all(np.size(t.actual[part]) == np.size(t.expected[part]) for t in steps):
-            found = flaws_in(steps, part)
-        else:
-            found = _about_bias_vector(steps) if part == "b" else None
-        if found:
-            flaws[part] = found
-        else:
-            unexplained.append(part)
-    named = _name_by_part(flaws, say_part=not unexplained)
-    if not named:
-        return _about_where_it_fails(steps)
-    shown = next(t for t in steps if not _part_right(t, next(iter(flaws))))
-    name = "+".join(dict.fromkeys(flaw.name for flaw in named))
-    return Finding(name, " Also, ".join(flaw.says for flaw in named), named[0].section, shown)
-
-
-def _about_bias_vector(steps: list[Trial]) -> list[Flaw]:
-    changes = [(np.asarray(t.actual["b"]) - t.b) / t.X[0] for t in steps if t.X.all()]
-    if all(np.ptp(change) < 1e-9 for change in changes) and any(map(np.any, changes)):
-        says = "the bias's step is multiplied by the input, which turns the bias into a vector."
-        return [Flaw("bias_times_input", says, TURN)]
-    return [Flaw("bias_is_a_vector", "the bias becomes a vector. It should stay one number.", TURN)]
-
-
-def _name_by_part(flaws: dict[Part, list[Flaw]], say_part: bool) -> list[Flaw]:
-    """A flaw in both parts is the update's. A flaw in one is named after that part."""
-    named = []
-    for part, found in flaws.items():
-        noun, step = {"w": ("weights", "the weights' step"), "b": ("bias", "the bias's step")}[part]
-        for flaw in found:
-            if all(flaw in flaws.get(each, []) for each in ("w", "b")):
-                name, subject = flaw.name, "the update"
-            elif not say_part or "{step}" not in flaw.says or flaw.name.endswith("_after_w"):
-                name, subject = flaw.name, step
-            elif flaw.name in ("sign_flipped", "not_updated"):
-                name, subject = f"{noun}_{flaw.name}", step
-            else:
-                name, subject = f"{flaw.name}_in_{noun}", step
-            named.append(Flaw(name, flaw.says.format(step=subject), flaw.section))
-    return list(dict.fromkeys(named))
-
-
-def _about_where_it_fails(steps: list[Trial]) -> Finding | None:
-    """No formula fits, but the cases that fail may have something in common."""
-    failed = [t for t in steps if not t.ok]
-    if all(len(t.w) != 2 for t in failed) and sum(len(t.w) > 2 for t in failed) > 3:
-        return Finding("feature_count_fixed", "it is right only with two features.", TURN)
-    if all(t.expected["errors"] == [0] for t in failed):
-        return Finding("updates_when_right", "it updates on a row that is already right.", CASES)
-    return None
-
-
-def _about_other_rows(trial: Trial) -> Finding:
-    for part in ("w", "b"):
-        start, wanted = trial.case[part], trial.expected[part]
-        if not trial.fault and same(trial.actual[part], start + (wanted - start) / len(trial.y)):
-            return Finding("divided_by_rows", "the update is divided by the number of rows.", RATE)
-    return Finding(
-        "other_rows_used",
-        "the update for one row depends on the other rows. In the loop, `X` and `y` are still "
-        "the whole data set.",
-        THE_CLASS,
-        trial,
-    )
-
-
 def describe(trial: Trial) -> str:
     got, wanted = trial.actual, trial.expected
     given = f"With eta = {show(trial.eta)}, w_ = {show(trial.w)}, b_ = {show(trial.b)}"
@@ -219,8 +105,8 @@ def describe(trial: Trial) -> str:
             f"became {show(got[part])}" if value is None else f"changed by {show(value - start)}"
         )
         should = f"{part}_ should change by {show(wanted[part] - start)}. Yours {yours}."
-        lines.append(praise if _part_right(trial, part) else should)
-    if _part_right(trial, "w") and _part_right(trial, "b") and got["errors"] != wanted["errors"]:
+        lines.append(praise if part_right(trial, part) else should)
+    if part_right(trial, "w") and part_right(trial, "b") and got["errors"] != wanted["errors"]:
         lines.append(f"errors_ should be {show(wanted['errors'])}. Yours is {show(got['errors'])}.")
     return "\n".join(lines)
 

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Mistake, Section, StandIn, Task, Trial, same, show
+from perceptron_course.checks import Case, Mistake, StandIn, Task, Trial, same, show
 from perceptron_course.checks.aspects import raising
 from perceptron_course.models import Perceptron
+
+from .sections import THE_CLASS
 
 SETTINGS = ["eta", "n_iter", "random_state"]
 
@@ -58,7 +60,7 @@ def _trained_with_defaults(t: Trial) -> bool:
 moons = Task(
     "moons",
     "train",
-    Section("05-numpy", "The class"),
+    THE_CLASS,
     moons_cases,
     [
         Mistake(

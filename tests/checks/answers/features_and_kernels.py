@@ -137,6 +137,8 @@ ANSWERS = {
                 return np.column_stack([x1, x2, x1**2, x1x2, x2**2])
             """,
         ),
+        ("rounded", (f"{COLUMNS})", f"{COLUMNS}).round(2)")),
+        (None, (f"np.column_stack({COLUMNS})", "X @ X.T")),
     ],
     "circle": [
         (RIGHT, circle("[p, q, -0.5, 0, -0.5], (r * r - p * p - q * q) / 2")),
@@ -244,6 +246,7 @@ ANSWERS = {
                 return np.zeros(5), 0
             """,
         ),
+        (None, circle("np.array([2*p, 2*q, -1, 0, -1]) / (r*r - p*p - q*q), 1")),
     ],
     "kernel-map": [
         (RIGHT, features("ones", "r * X", "X**2", "r * pairs")),
@@ -254,7 +257,7 @@ ANSWERS = {
         ("constant_missing", features("r * X", "X**2", "r * pairs")),
         ("cross_terms_missing", features("ones", "r * X", "X**2")),
         ("squares_miscounted", features("ones", "r * X", "r * X**2", "r * pairs")),
-        ("feature_count_fixed", features("ones", "r * X", "X**2", "r * X[:, 0] * X[:, 1]")),
+        ("two_features_only", features("ones", "r * X", "X**2", "r * X[:, 0] * X[:, 1]")),
         ("kernel_for_features", features("(1 + X @ X.T) ** 2")),
         ("not_a_row_each", ("np.column_stack([one", "np.array([one")),
         (
@@ -287,7 +290,7 @@ ANSWERS = {
             """,
         ),
         (
-            "pairs_missed",
+            "cross_terms_wrong",
             """
             def kernel_features(X):
                 r = 2**.5
@@ -336,6 +339,10 @@ ANSWERS = {
             """,
         ),
         ("squares_missing", ("other in extended.T]", "other in extended.T][:-1]")),
+        ("two_features_only", features("ones", "r * X[:, :2]", "X**2", "r * pairs")),
+        ("feature_count_varies", features("ones", "r * X[:, X.any(0)]", "X**2", "r * pairs")),
+        ("rows_mixed", features("ones", "r * X[::-1]", "X**2", "r * pairs")),
+        (None, features("ones", "r * X", "X**2", "np.sqrt(2 * pairs)")),
     ],
     "gaussian": [
         (RIGHT, gaussian("[[np.e ** (-0.5 * sum(((p - q) / width) ** 2)) for q in B] for p in A]")),
@@ -413,6 +420,10 @@ ANSWERS = {
                 return np.exp(-(A - B.T)**2 / (2 * width**2))
             """,
         ),
+        ("wrong_shape", (f"{DIVISOR})", f"{DIVISOR}).squeeze()")),
+        ("width_misused", ("width**2", "max(width, 1)**2")),
+        ("features_mixed", ("gaps**2", "gaps[..., :3]**2")),
+        (None, ("A[:, np.newaxis]", "A[:len(B), np.newaxis]")),
     ],
     "kernel-net-input": [
         (RIGHT, (VOTE, "alpha @ kernel(rows, X) + b")),
@@ -528,6 +539,9 @@ ANSWERS = {
             """,
         ),
         ("kernel_ignored", ("kernel(X, rows)", "gaussian_kernel(X, rows, 2)")),
+        ("alpha_misused", ("@ alpha", "@ alpha.astype(int)")),
+        ("shape_mismatch", ("kernel(X, rows) @", "kernel(X, rows).squeeze() @")),
+        (None, ("kernel(X, rows) @", "abs(kernel(X, rows)) @")),
     ],
     "kernel-fit": [
         (RIGHT, ("K[i] @ alpha + b", "(K[:, i] + 1) @ alpha", "error != 0", "True")),
@@ -544,7 +558,7 @@ ANSWERS = {
         ("alpha_sign_lost", ("alpha[i] += error", "alpha[i] += 1")),
         ("every_alpha_moves", ("alpha[i] +=", "alpha +=")),
         ("alpha_moved_like_weights", ("alpha[i] += error", "alpha += error * K[i]")),
-        ("labels_in_votes", ("@ alpha", "@ (alpha * y)")),
+        ("negative_votes_lost", ("@ alpha", "@ (alpha * y)")),
         ("one_epoch_only", ("return alpha", "    return alpha")),
         (RIGHT, ("alpha[i] += error", "alpha[i] = alpha[i] + error")),
         ("bias_not_updated", ("b += error", "pass", " + b >=", " >=")),
@@ -556,20 +570,39 @@ ANSWERS = {
             "alpha_overwritten+bias_missing+strict_threshold",
             ("alpha[i] +=", "alpha[i] =", " + b >=", " >"),
         ),
-        ("bias_in_every_vote", ("@ alpha + b", "@ (alpha + b)")),
+        ("bias_out_of_scale", ("@ alpha + b", "@ (alpha + b)")),
         ("bias_subtracted", ("+ b >= 0", ">= b")),
-        ("step_scaled", ("+= error", "+= 0.1 * error")),
+        ("fractional_alpha", ("+= error", "+= 0.1 * error")),
         ("alpha_and_bias_disagree", ("alpha[i] += error", "alpha[i] += target")),
         (
             "sign_flipped",
             ("target - int(K[i] @ alpha + b >= 0)", "int(K[i] @ alpha + b >= 0) - target"),
         ),
-        ("alpha_not_updated+bias_not_updated", ("error != 0", "error > 0")),
+        ("never_updates", ("error != 0", "error > 0")),
         ("wrong_threshold", (">= 0", ">= 0.5")),
         ("label_as_index", ("alpha[i] +=", "alpha[target] +=")),
         ("array_as_number", ("K[i] @", "K @")),
         ("alpha_sign_flipped+bias_missing", ("alpha[i] +=", "alpha[i] -=", " + b >=", " >=")),
         ("signed_labels_mixed_in", ("error = target -", "error = 2 * target - 1 -")),
         ("start_not_zero", ("np.zeros", "np.ones")),
+        (None, ("K[i] @ alpha + b", "int(K[i] @ alpha + b)")),
+        (None, (">= 0", ">= 0.1")),
+        (None, ("+ b >=", "+ np.sign(b) >=")),
+        ("bias_outside_step", (" + b >= 0)", " >= 0) + b")),
+        ("prediction_fixed", (" - int(K[i] @ alpha + b >= 0)", "")),
+        ("step_doubled", ("+= error", "+= 2 * error")),
+        ("alpha_unsigned", ("return alpha", "return abs(alpha)")),
+        ("bias_negated", ("+ b >= 0", ">= b", "b += error", "b -= error")),
+        ("results_swapped", ("return alpha, b", "return b, alpha")),
+        ("epoch_left_early", ("if error != 0:", "if error == 0: break\n            else:")),
+        (
+            "batch_update",
+            (
+                "for i, target",
+                "z = K @ alpha + b\n        for i, target",
+                "K[i] @ alpha + b",
+                "z[i]",
+            ),
+        ),
     ],
 }

@@ -18,7 +18,7 @@ from .maps import MAPS, WANTED
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    by_hand = [([1, 2], 3.0), ([0, 0], 2.0)]
+    by_hand = [([1, 2], 3.0), ([0, 0], 2.0), ([-3, -4], 5.0)]
     drawn = [(rng.normal(0, 2, 2), rng.uniform(0.3, 4)) for _ in range(3)]
     return [{"centre": np.array(c, float), "radius": r} for c, r in [*by_hand, *drawn]]
 
@@ -35,7 +35,7 @@ def _misshapen(t: Trial) -> Finding | None:
     if np.size(w) == 1 and np.size(b) == len(WANTED):
         return Finding("results_swapped", "it returns b before w.")
     if np.shape(w) != (len(WANTED),):
-        says = f"w must have one weight for each of {', '.join(WANTED)}, even if that weight is 0."
+        says = f"w must be flat, with a weight for each of {', '.join(WANTED)}, even if it is 0."
         return Finding("weights_misshapen", says)
     if np.size(b) != 1:
         return Finding("bias_misshapen", "b must be a single number.")
@@ -134,9 +134,11 @@ SLIPS = [
 ]
 
 
-def _shape_drawn(t: Trial) -> Finding:
+def _shape_drawn(t: Trial) -> Finding | None:
     """What is wrong with the curve that these weights draw."""
     w1, w2, w11, w12, w22, _ = essence(*t.actual)
+    if np.isnan(w11 + w22):
+        return None
     if not (w11 or w22):
         return Finding(
             "no_squares", "the squares have no weight, so the boundary can't be a circle."

@@ -1,5 +1,7 @@
 """`kernel-map`: features whose dot product is the quadratic kernel. Any that are so are right."""
 
+from typing import Any
+
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Section, Task, Trial, same, show
@@ -9,8 +11,11 @@ KERNELS = Section("13-bending-the-line", "The kernel perceptron")
 
 
 def kernel_map_cases(rng: np.random.RandomState) -> list[Case]:
-    by_hand = [([[1, 2]], [[3, 1]]), ([[2]], [[3]]), ([[1, 2, 1]], [[3, 1, 2]])]
-    drawn = [(rng.normal(size=(5, n)), rng.normal(size=(3, n))) for n in (2, 5)]
+    by_hand: list[Any] = [([[1, 2]], [[3, 1]]), ([[2]], [[3]]), ([[1, 2, 1]], [[3, 1, 2]])]
+    by_hand.append(([[0, -2]], [[-3, -3]]))
+    drawn = [(rng.normal(size=(8, n)), rng.normal(size=(7, n))) for n in (2, 5)]
+    # With one feature in a row that isn't 0, the products of different features play no part.
+    drawn.append((np.diag(rng.uniform(1, 2, 5)), drawn[-1][1]))
     return [{"A": np.array(A, float), "B": np.array(B, float)} for A, B in [*by_hand, *drawn]]
 
 
@@ -33,23 +38,25 @@ TERMS = [
 ]
 
 
-def _times_counted(trials: list[Trial]) -> np.ndarray | None:
-    """How often the learner's dot products count each term, if that explains them."""
-    terms, dots = [], []
-    for t in trials:
-        one, two = (np.outer(p, q).ravel() for p, q in zip(t.A.T, t.B.T))
-        terms.append(np.column_stack([one**0, one, two, one**2, two**2, one * two]))
-        dots.append(_dots(t).ravel())
-    table, wanted = np.vstack(terms), np.concatenate(dots)
-    times = np.linalg.lstsq(table, wanted, rcond=None)[0]
-    return times.round(3) if same(table @ times, wanted, 1e-4) else None
+def _monomials(X: np.ndarray) -> np.ndarray:
+    """One row's half of each of `TERMS`."""
+    return np.column_stack([np.ones(len(X)), X, X**2, X.prod(axis=1)])
 
 
 def _miscounted_terms(trials: list[Trial]) -> Finding | None:
-    times = _times_counted(trials)
-    if times is None:
+    """Fits the learner's dot products with every product of a term in p and a term in q."""
+    table = np.vstack([np.kron(_monomials(t.A), _monomials(t.B)) for t in trials])
+    dots = np.concatenate([_dots(t).ravel() for t in trials])
+    fit = np.linalg.lstsq(table, dots, rcond=None)[0]
+    if not same(table @ fit, dots, 1e-4):
         return None
-    wrong = [(*term, float(got)) for term, got in zip(TERMS, times) if got != term[2]]
+    times = fit.round(3).reshape(len(TERMS), -1)
+    if np.triu(times, 1).any():
+        says = "the dot product of mapped rows has terms that the kernel doesn't have."
+        return Finding("stray_terms", says)
+    wrong = [(*term, float(got)) for term, got in zip(TERMS, times.diagonal()) if got != term[2]]
+    if not wrong:
+        return None
     said = "; ".join(
         f"{words} has the factor {show(got)}, and needs {wanted}" for _, words, wanted, got in wrong
     )
@@ -66,10 +73,11 @@ def _miscounted_terms(trials: list[Trial]) -> Finding | None:
 def kernel_map_diagnose(trials: list[Trial]) -> Finding | None:
     of_two = [t for t in trials if t.A.shape[1] == 2]
     if all(t.ok for t in of_two):
-        if trials[1].ok:
-            says = "it is right for one or two features, but not for three. Every pair has a term."
-            return Finding("pairs_missed", says)
-        return Finding("feature_count_fixed", "it is right for two features, but not for others.")
+        if trials[1].ok and trials[-1].ok:
+            says = "it is right for two features, but not always for more. Every pair has a term."
+            return Finding("cross_terms_wrong", says)
+        says = "it is right for two features, but not for every number of them."
+        return Finding("two_features_only", says)
     if all(t.ok == (t.A.shape[1] == 3) for t in trials):
         return Finding("feature_count_fixed", "it is right for three features, but not for others.")
     if any(t.fault for t in of_two):
@@ -82,10 +90,11 @@ def kernel_map_diagnose(trials: list[Trial]) -> Finding | None:
         return Finding("kernel_for_features", "it returns the kernel's values, not features.")
     for t in of_two:
         if np.shape(t.actual[0])[1] != np.shape(t.actual[1])[1]:
-            says = "the number of features depends on how many rows X has."
-            return Finding("depends_on_other_rows", says, trial=t)
-    stray = "the dot product of mapped rows has terms that the kernel doesn't have."
-    return _miscounted_terms(of_two) or Finding("stray_terms", stray)
+            says = "two tables of the same width get different numbers of features."
+            return Finding("feature_count_varies", says, trial=t)
+    if all(t.ok == (len(t.A) == 1) for t in trials):
+        return Finding("rows_mixed", "it is right for a table of one row, but not of several.")
+    return _miscounted_terms(of_two)
 
 
 def kernel_map_describe(t: Trial) -> str:

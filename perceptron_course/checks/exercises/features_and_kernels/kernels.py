@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.linalg import norm
 
-from perceptron_course.checks import Case, Mistake, Task, Trial, same
+from perceptron_course.checks import Case, Finding, Mistake, Task, Trial, same
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 
 from .kernel_maps import KERNELS
@@ -15,14 +15,22 @@ def gaussian_cases(rng: np.random.RandomState) -> list[Case]:
     def case(A: Any, B: Any, width: float) -> Case:
         return {"A": np.array(A, float), "B": np.array(B, float), "width": width}
 
+    A, B, width = rng.normal(0, 0.4, (4, 5)), rng.normal(0, 0.4, (6, 5)), rng.uniform(0.6, 0.8)
+    A[2] = B[1] = A[0]
     return [
         case([[1, 2]], [[4, 6]], 5.0),
         case([[0, 0], [3, 4]], [[0, 0], [3, 0], [0, 4]], 3.0),
         case([[0], [1]], [[1], [3]], 1.5),
         case([[3]], [[0.5]], 1.0),
-        case(rng.normal(size=(2, 3)), rng.normal(size=(4, 3)), 1.0),
+        case([[1, 2]], [[1, 1], [-1, 2]], 2.0),
+        case([[1, 1], [-1, 2], [0, -6]], [[1, 2]], 2.0),
         case(rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), 2.5),
-        case(rng.normal(size=(4, 5)), rng.normal(size=(6, 5)), rng.uniform(1.2, 1.8)),
+        # Each is simpler than the last case in just one way, so that it can place a fault.
+        case(A, B, 1.0),
+        case(A[:, :1], B[:, :1], width),
+        case(A[:1], B[:1], width),
+        case(A, B[:4], width),
+        case(A, B, width),
     ]
 
 
@@ -85,6 +93,7 @@ GAUSSIAN_SLIPS = [
         lambda A, B: 2 * np.sqrt(_squares(A, B)),
         lambda A, B: abs(_gaps(A, B)).sum(axis=2),
         lambda A, B: _gaps(A, B).sum(axis=2),
+        lambda A, B: 2 * _gaps(A, B).sum(axis=2),
     ),
     Slip(
         "squared_twice",
@@ -107,7 +116,7 @@ GAUSSIAN_SLIPS = [
     ),
     Slip(
         "rows_added",
-        "it measures the sum of two rows, not their difference.",
+        "it measures the sum of two rows, not their difference. Look at the signs.",
         "squares",
         lambda A, B: _squares(A, -B),
     ),
@@ -208,6 +217,39 @@ GAUSSIAN_SLIPS = [
     ),
 ]
 
+CLUES = [
+    Mistake(
+        "first_row_only",
+        "only the first row of A is compared. See which lines are inside the loop.",
+        when=lambda t: (
+            same(np.atleast_2d(t.actual)[0], t.expected[0])
+            and not np.atleast_2d(t.actual)[1:].any()
+        ),
+    ),
+    Mistake(
+        "equal_sizes_only",
+        "it is right when A and B have the same number of rows, but they need not.",
+        when=lambda t: len(t.A) != len(t.B) and np.size(t.actual) != t.expected.size,
+    ),
+    ROUNDED,
+    clue("width_misused", "it is right for a width of 1, but not others.", lambda t: t.width == 1),
+    clue(
+        "features_mixed",
+        "it is right for one feature, but not for several. Look at how they make one distance.",
+        lambda t: t.A.shape[1] == 1,
+    ),
+    clue(
+        "rows_mixed",
+        "it is right for one row with one row, but not for more. Look at what each entry gets.",
+        lambda t: t.expected.size == 1,
+    ),
+]
+
+
+def diagnose(trials: list[Trial]) -> Finding | None:
+    return by_slips(gaussian_form, GAUSSIAN_SLIPS, [] if trials[-1].ok else CLUES)(trials)
+
+
 gaussian = Task(
     "gaussian",
     "gaussian_kernel",
@@ -230,40 +272,6 @@ gaussian = Task(
             lambda t: np.trunc(t.expected + TOLERANCE),
         ),
     ],
-    diagnose=by_slips(
-        gaussian_form,
-        GAUSSIAN_SLIPS,
-        [
-            Mistake(
-                "first_row_only",
-                "only the first row of A is compared. See which lines are inside the loop.",
-                when=lambda t: (
-                    same(np.atleast_2d(t.actual)[0], t.expected[0])
-                    and not np.atleast_2d(t.actual)[1:].any()
-                ),
-            ),
-            Mistake(
-                "equal_sizes_only",
-                "it works only when A and B have the same number of rows.",
-                when=lambda t: len(t.A) != len(t.B),
-            ),
-            ROUNDED,
-            clue(
-                "width_misused",
-                "it is right for a width of 1, but not for other widths.",
-                lambda t: t.width == 1,
-            ),
-            clue(
-                "features_mixed",
-                "it is right for one feature, but doesn't combine several into one distance.",
-                lambda t: t.A.shape[1] == 1,
-            ),
-            clue(
-                "rows_mixed",
-                "it is right for one row with one row, but pairs the rows of tables wrongly.",
-                lambda t: t.expected.size == 1,
-            ),
-        ],
-    ),
+    diagnose=diagnose,
     tolerance=TOLERANCE,
 )

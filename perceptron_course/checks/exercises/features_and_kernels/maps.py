@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same
-from perceptron_course.checks.slips import TOLERANCE, together
+from perceptron_course.checks.mistakes import holds
+from perceptron_course.checks.slips import ROUNDED, TOLERANCE, together
 from perceptron_course.models.features import polynomial_features
 
 MAPS = Section("13-bending-the-line", "Feature maps")
@@ -50,6 +51,9 @@ def _rows_for_columns(t: Trial) -> bool:
 
 def quadratic_diagnose(trials: list[Trial]) -> Finding | None:
     richest, findings = trials[-1], []
+    if not richest.ok and all(t.ok or holds(_rows_for_columns, t) for t in trials):
+        says = "it takes the first two rows of X for x₁ and x₂. A feature is a column."
+        return Finding("rows_for_columns", says)
     if np.shape(richest.actual)[1:] == richest.X.shape[:1]:
         findings.append(Finding("transposed", "each feature is a row. It should be a column."))
         richest = replace(richest, actual=np.transpose(richest.actual))
@@ -57,6 +61,8 @@ def quadratic_diagnose(trials: list[Trial]) -> Finding | None:
         return None
     made = _identify(richest)
     missing = [name for name in WANTED if name not in made]
+    if len(missing) == len(WANTED):  # the fault is not in any one column
+        return None
     if "1" in made:
         findings.append(
             Finding("constant_column", "there is a column of 1s. The bias does that job.")
@@ -68,9 +74,9 @@ def quadratic_diagnose(trials: list[Trial]) -> Finding | None:
         )
     elif len(made) == len(WANTED) and missing:
         at = next(i for i, name in enumerate(made) if name != WANTED[i])
-        holds = f"holds {made[at]}" if made[at] else "is not right"
+        seen = f"holds {made[at]}" if made[at] else "is not right"
         name = "doubled_not_squared" if made[at] in ("2x₁", "2x₂") else "wrong_column"
-        findings.append(Finding(name, f"column {at} {holds}. It should be {WANTED[at]}."))
+        findings.append(Finding(name, f"column {at} {seen}. It should be {WANTED[at]}."))
     elif missing:
         findings.append(Finding("columns_missing", f"there is no column for {', '.join(missing)}."))
     elif len(made) > len(WANTED):
@@ -84,11 +90,6 @@ quadratic = Task(
     MAPS,
     quadratic_cases,
     [
-        Mistake(
-            "rows_for_columns",
-            "it takes the first two rows of X for x₁ and x₂. A feature is a column.",
-            when=_rows_for_columns,
-        ),
         Mistake(
             "joined_end_to_end",
             "the features are joined end to end, into one long row. They belong side by side.",
@@ -104,6 +105,7 @@ quadratic = Task(
             for gives in (
                 lambda t: t.expected[0],
                 lambda t: t.expected[:1],
+                lambda t: t.expected * np.eye(len(t.X), 1),
                 lambda t: t.expected[-1],
                 lambda t: t.expected[-1:],
             )
@@ -113,6 +115,7 @@ quadratic = Task(
             "the fractions are cut off, as they are in an array of integers.",
             lambda t: np.trunc(t.expected),
         ),
+        ROUNDED,
     ],
     diagnose=quadratic_diagnose,
     tolerance=TOLERANCE,

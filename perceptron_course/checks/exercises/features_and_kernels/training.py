@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import not_two_results
+from perceptron_course.checks.aspects import not_two_results, shape
 from perceptron_course.checks.slips import Slip, by_slips, together
 
 from .kernel_maps import KERNELS
@@ -14,7 +14,7 @@ from .kernel_maps import KERNELS
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     def case(X: Any, y: Any, n_iter: int, degree: int = 1) -> Case:
-        # Floats hold halves and quarters exactly, so a tie is a tie however the sum is ordered.
+        # Floats hold halves and eighths exactly, so a tie is a tie however the sum is ordered.
         X = np.array(X, float)
         return {"K": (X @ X.T) ** degree, "y": np.array(y), "n_iter": n_iter}
 
@@ -23,6 +23,11 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         case([[1, 0], [0, 1]], [0, 1], 1),
         case([[1], [2]], [1, 0], 3),
         case([[0.5], [2], [2.5]], [0, 1, 1], 2),
+        case([[2], [-2]], [1, 0], 1),
+        # Net inputs just above and just below 0, and mistakes up to the last epoch.
+        case([[0.125], [0.25]], [0, 1], 2),
+        case([[0.25], [0.125]], [0, 1], 12),
+        case([[1], [2]], [0, 1], 6),  # the size of the bias matters, not only its sign
         case(rng.randint(-2, 3, (7, 2)), rng.permutation(7) % 2, 3, degree=2),
         case(rng.randint(-4, 5, (8, 2)) / 2, rng.permutation(8) % 2, 4),
     ]
@@ -38,14 +43,18 @@ def form(
     epochs: Any = int,
     moved: Any = lambda i, target: i,
     start: tuple[float, float] = (0.0, 0.0),
-    leaves_epoch: bool = False,
+    leaves_epoch: Any = lambda step: False,
+    at_once: bool = False,
+    outside: int = 0,
 ) -> Any:
     alpha, b = np.full(len(t.y), start[0]), start[1]
     for _ in range(epochs(t.n_iter)):
+        before = alpha.copy(), b
         for i, target in enumerate(t.y):
-            step = error(target, votes(t, i, alpha) + bias(t, i) * b)
+            seen_alpha, seen_b = before if at_once else (alpha, b)
+            step = error(target, votes(t, i, seen_alpha) + bias(t, i) * seen_b) + outside * b
             alpha[moved(i, target)], b = new_alpha(alpha[moved(i, target)], step), new_b(b, step)
-            if step and leaves_epoch:
+            if leaves_epoch(step):
                 break
     return [alpha, b]
 
@@ -81,8 +90,8 @@ SLIPS = [
     ),
     Slip("bias_subtracted", "the net input has the bias subtracted.", "bias", lambda t, i: -1),
     Slip(
-        "bias_in_every_vote",
-        "the bias is added to every vote, not once.",
+        "bias_out_of_scale",
+        "the bias counts too much, as when it is added to every vote, or the votes are averaged.",
         "bias",
         lambda t, i: t.K[i].sum(),
         lambda t, i: len(t.y),
@@ -102,7 +111,7 @@ SLIPS = [
         lambda target, z: (2 * target - 1) * ((2 * target - 1) * z <= 0),
         section=TIES,
     ),
-    Slip("sign_flipped", "the error has the wrong sign.", "error", lambda y, z: int(z >= 0) - y),
+    Slip("sign_flipped", "the updates go the wrong way.", "error", lambda y, z: int(z >= 0) - y),
     Slip(
         "labels_swapped",
         "the step's two labels are swapped.",
@@ -118,6 +127,13 @@ SLIPS = [
         lambda y, z: y - int(z > 0.5),
         lambda y, z: y - int(z >= 1),
     ),
+    Slip(
+        "prediction_fixed",
+        "the error doesn't depend on the net input.",
+        "error",
+        lambda y, z: y,
+        lambda y, z: y - 1,
+    ),
     Slip("step_missing", "the error uses the net input, not the prediction.", "error", np.subtract),
     Slip(
         "signed_labels_mixed_in",
@@ -126,11 +142,16 @@ SLIPS = [
         lambda y, z: y - (1 if z >= 0 else -1),
         lambda y, z: y - np.sign(z),
         lambda y, z: 2 * y - 1 - int(z >= 0),
+    ),
+    Slip(
+        "step_doubled",
+        "each update is twice its size, as it is with labels of −1 and +1.",
+        "error",
         lambda y, z: 2 * (y - int(z >= 0)),
     ),
     Slip(
-        "labels_in_votes",
-        "the votes are multiplied by the labels, but alpha has its sign already.",
+        "negative_votes_lost",
+        "no vote is for class 0, as when alpha, which has its sign, is multiplied by the labels.",
         "votes",
         lambda t, i, alpha: t.K[i] @ (alpha * t.y),
         lambda t, i, alpha: t.K[i] @ (alpha * (2 * t.y - 1)),
@@ -155,7 +176,13 @@ SLIPS = [
         lambda i, target: target,
     ),
     Slip("start_not_zero", "training doesn't start from 0.", "start", (1.0, 0.0), (0.0, 1.0)),
-    Slip("epoch_cut_short", "an epoch ends at its first mistake.", "leaves_epoch", True),
+    Slip("epoch_cut_short", "an epoch ends at its first mistake.", "leaves_epoch", bool),
+    Slip(
+        "epoch_left_early", "an epoch ends at its first right row.", "leaves_epoch", np.logical_not
+    ),
+    Slip(
+        "batch_update", "a row doesn't see the updates made earlier in its epoch.", "at_once", True
+    ),
     Slip(
         "one_epoch_only",
         "only one epoch counts. It stops after the first, or starts afresh in each.",
@@ -196,13 +223,15 @@ def diagnose(trials: list[Trial]) -> Finding | None:
         if slip.part not in unmended and by_slips(partial(form, **unmended), [slip])(trials):
             return together([*PLANTED, slip])
     for t in trials:
-        if t.actual and not same(np.sum(t.actual[0]), t.actual[1]):
+        if (
+            t.actual
+            and shape(t.actual[0]) == t.y.shape
+            and not same(np.sum(t.actual[0]), t.actual[1])
+        ):
             says = "the alphas don't add up to b, although each error should be added to both."
             return Finding("alpha_and_bias_disagree", says, trial=t)
     if any(t.actual and np.any(np.mod(t.actual[0], 1)) for t in trials):
-        return Finding(
-            "step_scaled", "it takes steps of a fraction. An update adds the error itself."
-        )
+        return Finding("fractional_alpha", "alpha has fractions. Each update adds 1 or −1.")
     return None
 
 
@@ -227,6 +256,25 @@ kernel_fit = Task(
             "alpha_moved_like_weights",
             "alpha moves by a whole row of K, as weights would. A mistake changes one alpha.",
             _as_features,
+        ),
+        *(
+            Mistake(
+                "bias_outside_step",
+                "the bias comes in after the comparison with 0. It is part of the net input.",
+                partial(form, bias=lambda t, i: 0, outside=sign),
+            )
+            for sign in (1, -1)
+        ),
+        Mistake("never_updates", "alpha and b never move from 0.", lambda t: [0 * t.y, 0]),
+        Mistake(
+            "alpha_unsigned",
+            "alpha comes back without its signs. Here a row of class 0 counts downwards.",
+            lambda t: [abs(t.expected[0]), t.expected[1]],
+        ),
+        Mistake(
+            "bias_negated",
+            "b comes back with the wrong sign, as a threshold would.",
+            lambda t: [t.expected[0], -t.expected[1]],
         ),
     ],
     diagnose=diagnose,

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Mistake, Task, Trial
+from perceptron_course.checks import Case, Finding, Mistake, Task, Trial
 from perceptron_course.checks.aspects import raising
-from perceptron_course.checks.slips import TOLERANCE, Slip, by_slips, clue
+from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models.kernel import gaussian_kernel
 
 from .kernel_maps import KERNELS
@@ -26,15 +26,18 @@ def net_input_cases(rng: np.random.RandomState) -> list[Case]:
         return {"X": X, "rows": rows, "alpha": alpha, "b": b, "kernel": kernel}
 
     linear, square, near = GIVEN_KERNELS
+    X, rows, alpha = rng.normal(size=(6, 2)), rng.normal(size=(4, 2)), [1, -2.5, 0, 0.75]
     return [
         case([[1], [-1], [2]], [[1], [2]], [2, -1], 3.0, square),
         case([[1, 2]], [[1, 0], [2, 1], [0, 3]], [2, 0, -3], -1.0, linear),
         case(rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), [2, -3, 1], -2.0, square),
-        case(rng.normal(size=(4, 2)), rng.normal(size=(3, 2)), [2, -3, -1], 0.0, near),
-        case([[1], [3]], [[2], [-1]], [-3, 2], 0.0, square),
-        case(rng.normal(size=(4, 2)), rng.normal(size=(3, 2)), [1, 1, 1], 3.0, near),
-        case([[1], [3]], [[2], [-1]], [1, 1], -2.0, linear),
-        case(rng.normal(size=(6, 2)), rng.normal(size=(4, 2)), [1, -2, 0, 3], 2.0, near),
+        case([[1], [-3]], [[2]], [-3], 2.0, linear),
+        case(X, rows[:3], [2, -3, -1], 0.0, near),
+        case(X, rows[:3], [1, 1, 1], 3.0, near),
+        # Each is simpler than the last case in just one way, so that it can place a fault.
+        case(X, rows, alpha, 0.0, square),
+        case(X, rows, [1, 1, 1, 1], -1.5, square),
+        case(X, rows, alpha, -1.5, square),
     ]
 
 
@@ -162,6 +165,23 @@ NET_INPUT_SLIPS = [
     ),
 ]
 
+CLUES = [
+    ROUNDED,
+    clue(
+        "bias_mishandled", "it is right when the bias is 0, but not in general.", lambda t: not t.b
+    ),
+    clue(
+        "alpha_misused",
+        "it is right when every alpha is 1. Each alpha should multiply its row's vote.",
+        lambda t: np.all(t.alpha == 1),
+    ),
+]
+
+
+def diagnose(trials: list[Trial]) -> Finding | None:
+    return by_slips(net_input_form, NET_INPUT_SLIPS, [] if trials[-1].ok else CLUES)(trials)
+
+
 kernel_net_input = Task(
     "kernel-net-input",
     "kernel_net_input",
@@ -185,21 +205,6 @@ kernel_net_input = Task(
         ),
     ],
     probe=net_input_probe,
-    diagnose=by_slips(
-        net_input_form,
-        NET_INPUT_SLIPS,
-        [
-            clue(
-                "bias_mishandled",
-                "it is right when the bias is 0, but not otherwise.",
-                lambda t: not t.b,
-            ),
-            clue(
-                "alpha_misused",
-                "it is right when every alpha is 1. Each alpha should multiply its row's vote.",
-                lambda t: np.all(t.alpha == 1),
-            ),
-        ],
-    ),
+    diagnose=diagnose,
     tolerance=TOLERANCE,
 )

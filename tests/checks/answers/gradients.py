@@ -36,9 +36,13 @@ ANSWERS = {
         ("other_activation", sigmoid("return np.clip(z, 0, 1)")),
         (None, sigmoid("return z / (1 + abs(z))")),
         ("wrong_steepness", sigmoid("return 1 / (1 + np.exp2(-z))")),
-        ("rounded", sigmoid("return 1 // (1 + np.exp(-z))")),
+        ("all_zero", sigmoid("return 1 // (1 + np.exp(-z))")),
         ("array_only", sigmoid("return [1 / (1 + np.exp(-v)) for v in z]")),
         ("wrong_steepness", sigmoid("return (1 + np.tanh(z)) / 2")),
+        ("overflow_error", sigmoid("return 1 / (1 + np.e ** -z)")),
+        ("floats_only", sigmoid("return (1 / (1 + np.exp(-z))).astype(np.asarray(z).dtype)")),
+        ("flat_only", sigmoid("return np.squeeze(1 / (1 + np.exp(-z)))")),
+        ("clipped", sigmoid("return np.where(z < -10, 0, 1 / (1 + np.exp(-z)))")),
     ],
     "gradient": [
         (
@@ -149,7 +153,7 @@ ANSWERS = {
             ),
         ),
         (
-            "wrong_row_slope",
+            "common_factor_wrong",
             gradient("e = sigmoid(X @ w + b - y)", "return (X.T @ e / len(y), e.mean())"),
         ),
         (
@@ -161,6 +165,9 @@ ANSWERS = {
             ),
         ),
         ("one_net_input", ("X @ w", "np.sum(X * w)")),
+        ("common_factor_wrong", ("+ b) - y", "+ b).clip(0.001, 0.999) - y")),
+        ("not_a_difference", ("- y", "- (1 - y)")),
+        ("errors_meet_columns", ("row_slopes @ X", "row_slopes * X")),
     ],
     "slopes": [
         (RIGHT, each_weight("w[i] += h; up = f(w)", "w[i] -= 2 * h; down = f(w)", "w[i] += h")),
@@ -258,7 +265,16 @@ ANSWERS = {
             "several_numbers_a_weight",
             slopes("return [(f(w + e) - f(w - e)) / (2 * e) for e in h * np.eye(len(w))]"),
         ),
-        ("not_divided", ("2 * h", "2 + h")),
+        ("wrong_scale", ("2 * h", "2 + h")),
+        (
+            None,
+            each_weight("up, down = (f(np.append(np.delete(w, i), w[i] + d)) for d in (h, -h))"),
+        ),
+        (None, each_weight("up, down = (f(w + d * (w == w[i])) for d in (h, -h))")),
+        ("rounded", ("in nudges])", "in nudges]).round(4)")),
+        ("wrong_shape", ("in nudges])", "in nudges])[:, None]")),
+        ("wrong_scale", ("(2 * h)", "(2 * h) ** 2")),
+        ("weight_count_fixed", ("len(w)", "2")),
     ],
     "forward": [
         (
@@ -278,7 +294,7 @@ ANSWERS = {
         ("not_transposed", (".T", "")),
         ("activation_missing", ("np.maximum(0, ", "(")),
         ("other_activation", ("np.maximum(0, ", "np.tanh(")),
-        ("max_for_maximum", ("np.maximum", "np.max")),
+        ("array_as_axis", ("np.maximum", "np.max")),
         ("array_as_condition", ("np.maximum", "max")),
         ("bias_after_activation", (" + hidden_b)", ") + hidden_b")),
         ("output_bias_left_out", (" + output_b", "")),
@@ -345,7 +361,7 @@ ANSWERS = {
             ),
         ),
         (
-            "not_a_relu",
+            None,
             forward("return (X @ np.maximum(0, hidden_w).T + hidden_b) @ output_w + output_b"),
         ),
         (
@@ -361,6 +377,9 @@ ANSWERS = {
             None,
             ("hidden @ output_w", "np.maximum(0, (X @ hidden_w.T + hidden_b) * output_w).sum(1)"),
         ),
+        ("not_a_relu", ("np.maximum(0,", "np.maximum(-0.5,")),
+        ("shape_mismatch", ("X @", "X.squeeze() @")),
+        (None, ("hidden_w.T", "abs(hidden_w).T")),
     ],
     "descend": [
         (
@@ -386,7 +405,7 @@ ANSWERS = {
         ("no_slope_yet", ("loss.backward()", "loss.backward")),
         ("uphill", ("-=", "+=")),
         ("eta_missing", ("eta * ", "")),
-        ("grad_set_to_number", ("= None", "= 0")),
+        ("grad_not_a_tensor", ("= None", "= 0")),
         ("tracking_switched_off", ("parameter.grad = None", "parameter.requires_grad = False")),
         (
             "parameter_zeroed",
@@ -482,5 +501,14 @@ ANSWERS = {
                 "        p.grad = None",
             ),
         ),
+        (
+            "moved_too_soon",
+            descend(
+                "for p in parameters:",
+                "    p.data -= eta * torch.autograd.grad(loss, p, retain_graph=True)[0]",
+            ),
+        ),
+        ("tracking_switched_off", ("with torch.no_grad():", "if torch.set_grad_enabled(False):")),
+        (None, ("eta * parameter.grad", "eta * abs(parameter.grad)")),
     ],
 }

@@ -14,24 +14,31 @@ STEPS = 3
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    shapes = [(2, 3), (2,), ()]
+    shapes = [(2, 3), (2,), (2, 1), ()]
     return [
         {"start": [5.0], "eta": 0.125},
         {"start": [5.0, -3.0], "eta": 0.25},
+        {"start": [np.array([[-30.0, 0.7]])], "eta": 0.3},
         {"start": [rng.normal(0, 2, shape) for shape in shapes], "eta": rng.uniform(0.05, 0.2)},
+        # Each slope depends on the other parameter, so both must be known before either moves.
+        {"start": [5.0, -3.0], "eta": 0.25, "coupled": True},
     ]
 
 
-def probe(descend: Any, start: list[Any], eta: float) -> Any:
+def probe(descend: Any, start: list[Any], eta: float, coupled: bool = False) -> Any:
     import torch
 
     parameters = [torch.tensor(each, dtype=torch.float64, requires_grad=True) for each in start]
     path = []
-    for _ in range(STEPS):
-        if not all(each.requires_grad for each in parameters):
-            return "untracked"
-        descend(list(parameters), sum((each - 1).square().sum() for each in parameters), eta)
-        path.append([each.tolist() for each in parameters])
+    with torch.enable_grad():  # an answer that leaves autograd off mustn't spoil the next check
+        for _ in range(STEPS):
+            if not (torch.is_grad_enabled() and all(each.requires_grad for each in parameters)):
+                return "untracked"
+            loss = sum((each - 1).square().sum() for each in parameters)
+            descend(
+                list(parameters), loss + parameters[0] * parameters[1] if coupled else loss, eta
+            )
+            path.append([each.tolist() for each in parameters])
     return path
 
 
@@ -181,17 +188,21 @@ _slips = by_slips(
 
 def diagnose(trials: list[Trial]) -> Finding | None:
     if any(t.actual == "untracked" for t in trials):
-        says = "it switches off `requires_grad`, so the next loss would have no slopes."
+        says = "it leaves autograd or `requires_grad` off, so the next loss would have no slopes."
         return Finding("tracking_switched_off", says)
+    trials = [t for t in trials if "coupled" not in t.case]
+    if all(t.ok for t in trials):
+        says = "a parameter moves before the others' slopes are worked out, which changes them."
+        return Finding("moved_too_soon", says)
     if found := _slips(trials) or _slips([t for t in trials if not t.fault]):
         return found
     one = trials[0]
     if any(t.fault for t in trials):
         return None
-    if one.ok:
+    if all(t.ok for t in trials if len(t.start) == 1):
         says = "it is right with one parameter, but not with several. Look at what is in the loop."
         return Finding("one_parameter_only", says)
-    if same(one.actual[0], one.expected[0], TOLERANCE):
+    if all(same(t.actual[0], t.expected[0], TOLERANCE) for t in trials):
         return Finding(
             "later_steps_wrong", "the first step is right, but it leaves something behind."
         )
@@ -203,10 +214,12 @@ def diagnose(trials: list[Trial]) -> Finding | None:
 
 
 def describe(trial: Trial) -> str:
-    given = (
-        f"The loss is the sum of (p - 1)**2 over the parameters, so each slope is 2 * (p - 1).\n"
-        f"With eta = {show(trial.eta)}, from {show(trial.start)},"
-    )
+    loss = "the sum of (p - 1)**2 over the parameters, so each slope is 2 * (p - 1)"
+    if "coupled" in trial.case:
+        loss = (
+            "(p - 1)**2 + (q - 1)**2 + p*q, so the slope of p is 2 * (p - 1) + q, and q's is alike"
+        )
+    given = f"The loss is {loss}.\nWith eta = {show(trial.eta)}, from {show(trial.start)},"
     if trial.actual == "untracked":
         return f"{given} a second step was not possible."
     step = next(i for i in range(STEPS) if not same(trial.actual[i], trial.expected[i], TOLERANCE))
@@ -233,7 +246,7 @@ descend = Task(
         ),
         raising(
             "backward_twice",
-            "`backward()` runs more than once. One call gives every parameter its slopes.",
+            "the slopes are worked out more than once. One `backward()` gives them all.",
             "through the graph a second time|modified by an inplace operation",
         ),
         raising(
@@ -242,8 +255,8 @@ descend = Task(
             "only for scalar outputs|does not require grad",
         ),
         raising(
-            "grad_set_to_number",
-            "`.grad` is set to a plain number. It can hold only a tensor, or None.",
+            "grad_not_a_tensor",
+            "`.grad` is set to something that it can't hold. It takes only a tensor, or None.",
             "assigned grad expected",
         ),
         raising(

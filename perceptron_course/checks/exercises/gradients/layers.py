@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Section, Task, Trial, show
+from perceptron_course.checks import Case, Finding, Section, Task, Trial, show
 from perceptron_course.checks.aspects import only_for, raising, unchanged
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models.logistic import sigmoid
@@ -16,16 +16,15 @@ NAMES = ("X", "hidden_w", "hidden_b", "output_w", "output_b")
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     by_hand: list[Any] = [[[1, 2]], [[1, 2], [-3, 0]], [-1, 1], [-2, 3], 1]
-    found = [by_hand, [[[1, 2], [-1, 0], [0, 3]], *by_hand[1:]]]
+    found = [by_hand, [[[1, 2], [-1, 0], [0, 0.53]], *by_hand[1:]]]
     # Where sizes are equal, a wrong axis gives wrong values in place of an error.
-    for n, width, neurons in [(3, 3, 3), (5, 2, 4), (4, 3, 1), (4, 2, 4), (1, 3, 6), (8, 4, 6)]:
+    for n, width, neurons in [(3, 3, 3), (5, 2, 4), (4, 3, 1), (4, 1, 4), (4, 2, 4), (1, 3, 6)]:
         shapes = [(n, width), (neurons, width), (neurons,), (neurons,), ()]
         found.append([rng.normal(0, 2, shape) for shape in shapes])
-    # With one part out of play, a slip that no list foresaw can still be placed.
-    X, hidden_w, hidden_b, output_w, output_b = found[-1]
-    output_w = np.abs(output_w) * [1, -1, 1, -1, 1, -1]  # so that no other slip hides by luck
-    found += [[X, hidden_w, 0 * hidden_b, output_w, output_b], [X, hidden_w, hidden_b, output_w, 0]]
-    found.append([np.abs(X), np.abs(hidden_w), np.abs(hidden_b), output_w, output_b])
+    X, W, b = (rng.normal(0, 2, shape) for shape in [(8, 4), (6, 4), (6,)])
+    v, c = rng.uniform(1, 3, 6) * [1, -1, 1, -1, 1, -1], -rng.uniform(1.2, 1.8)
+    # Each is simpler than the last case in just one way, so that it can place a fault.
+    found += [[X, W, 0 * b, v, c], [X, W, b, v, 0], [X, W, b + 100, v, c], [X, W, b, v, c]]
     return [
         {name: np.array(value, dtype=float)[()] for name, value in zip(NAMES, case)}
         for case in found
@@ -132,6 +131,7 @@ SLIPS = [
         "bend",
         np.abs,
         lambda z: z.clip(0, 1),
+        lambda z: z.clip(0, 6),
         lambda z: np.maximum(z, 1),
         section=ACTIVATIONS,
     ),
@@ -224,6 +224,31 @@ SLIPS = [
 ]
 
 
+CLUES = [
+    ROUNDED,
+    clue(
+        "wrong_hidden_bias",
+        "it is right when the hidden biases are 0, so the fault is in how they are used.",
+        lambda t: not t.hidden_b.any(),
+    ),
+    clue(
+        "wrong_output_bias",
+        "it is right when the output bias is 0, so the fault is in how it is used.",
+        lambda t: t.output_b == 0,
+    ),
+    clue(
+        "not_a_relu",
+        "it is right when no hidden net input is negative, so the fault is in the ReLU.",
+        lambda t: (np.inner(t.X, t.hidden_w) + t.hidden_b).min() > 0,
+    ),
+    only_for("one_row_only", "it works only when `X` has one row.", lambda t: len(t.X) == 1),
+]
+
+
+def diagnose(trials: list[Trial]) -> Finding | None:
+    return by_slips(form, SLIPS, [] if trials[-1].ok else CLUES)(trials)
+
+
 def describe(trial: Trial) -> str:
     hidden = trial.X @ trial.hidden_w.T + trial.hidden_b
     return (
@@ -239,11 +264,10 @@ forward = Task(
     cases,
     [
         raising(
-            "max_for_maximum",
-            "`np.max` finds the largest entry, and its second argument is an axis. A ReLU compares "
-            "each entry with 0.",
+            "array_as_axis",
+            "an array is given where an axis belongs. That happens when `np.max`, which finds the "
+            "largest entry, is used for the ReLU, or `np.sum` to add two arrays.",
             "only integer scalar arrays can be converted to a scalar index",
-            ACTIVATIONS,
         ),
         raising(
             "torch_on_arrays",
@@ -251,31 +275,7 @@ forward = Task(
             "must be Tensor, not",
         ),
     ],
-    diagnose=by_slips(
-        form,
-        SLIPS,
-        [
-            ROUNDED,
-            clue(
-                "wrong_hidden_bias",
-                "it is right when the hidden biases are 0, so the fault is in how they are used.",
-                lambda t: not t.hidden_b.any(),
-            ),
-            clue(
-                "wrong_output_bias",
-                "it is right when the output bias is 0, so the fault is in how it is used.",
-                lambda t: t.output_b == 0,
-            ),
-            clue(
-                "not_a_relu",
-                "it is right when no hidden net input is negative, so the fault is in the ReLU.",
-                lambda t: min(t.X.min(), t.hidden_w.min(), t.hidden_b.min()) > 0,
-            ),
-            only_for(
-                "one_row_only", "it works only when `X` has one row.", lambda t: len(t.X) == 1
-            ),
-        ],
-    ),
+    diagnose=diagnose,
     describe=describe,
     tolerance=TOLERANCE,
 )

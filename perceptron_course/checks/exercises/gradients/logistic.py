@@ -16,6 +16,10 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [3.0, -4.0], [5.0, 1.0], [-1.0, 3.0]]), np.array([1, 0, 0, 0])
     found: list[Case] = [{"X": X, "y": y, "w": np.zeros(2), "b": 0.0}]
     found.append({"X": X[:1], "y": y[:1], "w": np.array([1.0, -1.0]), "b": 2.0})
+    # Sure of itself, and wrong: p is all but 1, and then all but 0.
+    found += [
+        {"X": X[2:3], "y": np.array([b < 0], int), "w": np.zeros(2), "b": b} for b in (9.0, -9.0)
+    ]
     for n, width in [(3, 3), (5, 2), (7, 4), (5, 1), (1, 3)]:
         X, y, w = rng.normal(size=(n, width)), rng.permutation(n) % 2, rng.normal(size=width)
         found.append({"X": X, "y": y, "w": w, "b": float(rng.normal())})
@@ -58,16 +62,20 @@ gradient = Task(
                 "the bias's slope is right, but the weights' are not.",
                 when=lambda t: same(t.actual[1], t.expected[1], TOLERANCE),
             ),
-            only_for(
-                "feature_count_fixed", "it works only with two features.", lambda t: len(t.w) == 2
+            Mistake(
+                "feature_count_fixed",
+                "it works only with two features.",
+                lambda t: (
+                    t.expected if len(t.w) == 2 else [np.reshape(t.actual[0], 2), t.actual[1]]
+                ),
             ),
             only_for(
                 "one_row_only", "it works only when `X` has one row.", lambda t: len(t.y) == 1
             ),
             Mistake(
-                "wrong_row_slope",
-                "even for one row, all the slopes are out by the same factor. Look at p, and at "
-                "the slope that it gives that row.",
+                "common_factor_wrong",
+                "even for one row, all the slopes are out by the same factor. Look at what they "
+                "share: p, that row's slope, and whatever scales or averages it.",
                 when=_one_row_in_proportion,
             ),
         ],

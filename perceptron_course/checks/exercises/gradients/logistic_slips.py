@@ -153,6 +153,7 @@ SLIPS = [
         lambda p, y: y,
         lambda p, y: -(y + p),
         lambda p, y: p - 1,
+        lambda p, y: p - (1 - y),
     ),
     Slip(
         "label_conventions_mixed",
@@ -201,6 +202,7 @@ SLIPS = [
         lambda e, t: np.mean(e * t.X, axis=0),
         lambda e, t: np.mean(e * t.X),
         lambda e, t: e * t.X,
+        lambda e, t: e * t.X / len(e),
         lambda e, t: np.sum(e * t.X) / len(e),
     ),
     Slip(
@@ -247,7 +249,7 @@ SLIPS = [
         "give",
         *(
             lambda t, dw, db, eta=eta: [t.w - eta * dw, t.b - eta * db]
-            for eta in (1, 0.1, 0.01, -1)
+            for eta in (1, 0.5, 0.1, 0.01, -1)
         ),
     ),
     Slip(

@@ -6,21 +6,26 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Task, Trial, same, show
-from perceptron_course.checks.aspects import only_for, unchanged
+from perceptron_course.checks.aspects import shape, unchanged
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
 from .squashing import DESCENT
 
 
 def loss(w: Any) -> Any:
-    """The cubes show how far a weight was nudged, and the product whether the others moved."""
-    return np.sum(np.power(w, 3)) + np.prod(w)
+    """The cubes show how far a weight was nudged, and the product whether the others moved.
+
+    Each cube has a factor of its own, so that the order of the weights matters.
+    """
+    return np.arange(1, np.size(w) + 1) @ np.ravel(w) ** 3 + np.prod(w)
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    sizes = [(1, 0.5), (2, 0.1), (3, 0.25), (4, 0.3)]
-    drawn = [{"w": rng.uniform(0.5, 2, n) * rng.choice([-1, 1], n), "h": h} for n, h in sizes]
-    return [{"w": np.array([2.0, 3.0]), "h": 1.0}, {"w": np.array([2.0, -1.0]), "h": 0.5}, *drawn]
+    # The third has equal weights, a weight of 0, and slopes that rounding would spoil.
+    by_hand = [([2.0, 3.0], 1.0), ([2.0, -1.0], 0.5), ([1 / 3, 1 / 3, 0.0], 0.25)]
+    sizes = [(1, 0.5), (2, 0.2), (3, 0.4), (4, 0.3)]
+    drawn = [(rng.uniform(0.5, 1.5, n) * rng.choice([-1, 1], n), h) for n, h in sizes]
+    return [{"w": np.array(w), "h": h} for w, h in [*by_hand, *drawn]]
 
 
 def form(
@@ -53,7 +58,6 @@ def form(
 
 
 AT_ONCE = "all the weights are nudged together. Each must be nudged alone."
-NOT_DIVIDED = "the difference is not divided by the distance between the two places."
 SLIPS = [
     Slip(
         "half_the_distance",
@@ -67,7 +71,13 @@ SLIPS = [
         "distance",
         lambda h: 1 / h,
     ),
-    Slip("not_divided", NOT_DIVIDED, "distance", lambda h: 0.5, lambda h: 1),
+    Slip(
+        "not_divided",
+        "the difference is not divided by the distance between the two places.",
+        "distance",
+        lambda h: 0.5,
+        lambda h: 1,
+    ),
     Slip(
         "one_sided",
         "one of the two places is not nudged, or a nudge down only undoes the nudge up.",
@@ -114,7 +124,7 @@ SLIPS = [
     ),
     Slip(
         "same_weight_each_time",
-        "the same weight is nudged each time.",
+        "one weight's slope is given for them all, as when the same one is nudged each time.",
         "moved",
         lambda unit, i, t: unit[0],
         lambda unit, i, t: unit[-1],
@@ -177,11 +187,11 @@ def _half_divided(power: int, t: Trial) -> Any:
 def _in_proportion(trial: Trial) -> bool:
     """All the slopes are out by one factor, which may depend on `h`."""
     factor = trial.actual[0] / trial.expected[0]
-    return factor > 0 and same(trial.actual, factor * trial.expected, TOLERANCE)
+    return 0 < factor < np.inf and same(trial.actual, factor * trial.expected, TOLERANCE)
 
 
 def describe(trial: Trial) -> str:
-    cubes = " + ".join(f"w[{i}]**3" for i in range(len(trial.w)))
+    cubes = " + ".join(f"{i + 1}*w[{i}]**3" for i in range(len(trial.w)))
     product = "*".join(f"w[{i}]" for i in range(len(trial.w)))
     return (
         f"With f(w) = {cubes} + {product}, {show(trial.case)},\n"
@@ -218,10 +228,16 @@ slopes = Task(
         SLIPS,
         [
             ROUNDED,
-            only_for(
-                "weight_count_fixed", "it works only with two weights.", lambda t: len(t.w) == 2
+            Mistake(
+                "weight_count_fixed",
+                "it works only with two weights.",
+                lambda t: t.expected if len(t.w) == 2 else np.reshape(t.actual, 2),
             ),
-            Mistake("not_divided", NOT_DIVIDED, when=_in_proportion),
+            Mistake(
+                "wrong_scale",
+                "the slopes are all out by the same factor. Look at what divides or scales them.",
+                when=_in_proportion,
+            ),
             Mistake(
                 "several_numbers_a_weight",
                 "each weight gets several numbers. A loss and a distance are one number each.",
@@ -229,15 +245,13 @@ slopes = Task(
             ),
             Mistake(
                 "later_slopes_wrong",
-                "the first slope is right, but later ones are not, as when `w` is changed on the"
-                " way.",
+                "the first slope is right, but a later one is not. One cause is a change to `w`.",
                 when=lambda t: (
-                    len(t.actual) == len(t.w) > 1
-                    and same(t.actual[0], t.expected[0], 10 * TOLERANCE)
+                    shape(t.actual) == t.w.shape and same(t.actual[0], t.expected[0], TOLERANCE)
                 ),
             ),
         ],
     ),
     describe=describe,
-    tolerance=10 * TOLERANCE,  # a difference of two losses loses digits in float32
+    tolerance=TOLERANCE,
 )

@@ -15,8 +15,14 @@ FAR = 1000.0
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     arrays = [np.array([-2.0, 0.0, 1.0]), rng.uniform(-5, 5, 8), rng.uniform(-9, 9, (3, 2))]
+    arrays += [rng.uniform(-5, 5, (2, 1, 3)), np.array([-10.5, 10.5, 30.0])]
     singles = [0.0, 2.0, -1.0, float(rng.uniform(-4, 4))]
-    return [{"z": z} for z in [*singles, *arrays, np.array([-FAR, FAR])]]
+    whole, far = [2, np.array([-2, 0, 1])], [np.array([-FAR, 0.5, FAR]), -FAR, FAR]
+    return [{"z": z} for z in [*singles, *arrays, *whole, *far]]
+
+
+def _is_far(trial: Trial) -> bool:
+    return bool(np.abs(trial.z).max() == FAR)
 
 
 def _wrong(name: str, says: str, *curves: Any) -> Slip:
@@ -52,6 +58,9 @@ _slips = by_slips(
             "it returns a label, not a value between 0 and 1.",
             lambda t: t.expected >= 0.5,
             lambda t: t.expected > 0.5,
+        ),
+        outright(
+            "all_zero", "every result is 0, as when `//` drops the fraction.", lambda t: 0 * t.z
         ),
         _wrong(
             "brackets_missing",
@@ -118,22 +127,16 @@ _slips = by_slips(
     ],
     [
         Mistake(
-            "overflow",
-            "far from 0, an exponential overflows and the result is nan.",
-            when=lambda t: np.max(t.z) == FAR and np.isnan(t.actual).any(),
-        ),
-        only_for("far_from_zero", "it fails far from 0.", lambda t: np.max(t.z) < FAR),
-        ROUNDED,
-        Mistake(
             "flat_only",
-            "it works on a flat array, but not on a table.",
-            when=lambda t: np.ndim(t.z) == 2 and shape(t.actual) != t.z.shape,
+            "it works on a flat array, but not on every array with more axes.",
+            when=lambda t: np.ndim(t.z) > 1 and shape(t.actual) != t.z.shape,
         ),
         Mistake(
             "clipped",
             "it is right near 0, but is cut off too soon further out.",
             when=_right_near_zero,
         ),
+        ROUNDED,
         only_for(
             "number_only",
             "it works on one number, but not on an array.",
@@ -160,11 +163,19 @@ def _about_steepness(trials: list[Trial]) -> Finding | None:
 
 
 def diagnose(trials: list[Trial]) -> Finding | None:
-    # Two ways to write one wrong curve can overflow differently, so the far case is set aside.
-    near = [t for t in trials if np.max(t.z) < FAR]
-    if all(t.ok for t in near):
-        return _slips(trials)
-    return _about_steepness(near) or _slips(near)
+    # Two ways to write one wrong curve can differ far from 0 or on integers, so those come last.
+    usual = [t for t in trials if not _is_far(t) and np.asarray(t.z).dtype == float]
+    if not all(t.ok for t in usual):
+        return _about_steepness(usual) or _slips(usual)
+    first = next(t for t in trials if not t.ok)
+    if not _is_far(first):
+        return Finding("floats_only", "it is right on floats, but not on integers.")
+    if first.fault and first.fault.error == "OverflowError":
+        says = "far from 0, a power overflows. NumPy only warns of that, but plain Python stops."
+        return Finding("overflow_error", says)
+    if not first.fault and np.isnan(first.actual).any():
+        return Finding("overflow", "far from 0, an exponential overflows and the result is nan.")
+    return Finding("far_from_zero", "it fails when z has a value far from 0.")
 
 
 sigmoid = Task("sigmoid", "sigmoid", ACTIVATIONS, cases, diagnose=diagnose, tolerance=TOLERANCE)

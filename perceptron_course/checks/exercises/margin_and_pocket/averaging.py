@@ -21,7 +21,7 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         case([[1, 2, 3]], [0], 5),
         case(np.eye(3), [0, 3, 4], 10),  # as the first, but the result is each line's share
     ]
-    for shape in [(3, 3), (7, 4)]:
+    for shape in [(3, 3), (8, 3), (7, 4)]:
         *later, n_visits = np.cumsum(rng.randint(1, 9, shape[0])).tolist()
         found.append(case(rng.normal(size=shape), [0, *later], n_visits))
     return found
@@ -93,7 +93,7 @@ MISTAKES = [
     ),
     *_miscounted(
         "counts_out_by_one",
-        "every line's count of visits is out by one.",
+        "the lines' counts of visits are out by one.",
         lambda t: _gaps(t, t.n_visits - t.made_at[-1]) + 1,
         lambda t: _gaps(t, t.n_visits - t.made_at[-1]) - 1,
         lambda t: _gaps(t, t.n_visits - t.made_at[-1] - 1) + 1,
@@ -169,7 +169,7 @@ MISTAKES = [
     Mistake(
         "wrong_axis",
         "it gives a number for each line or visit, not for each weight.",
-        when=lambda t: np.shape(t.actual) in [(len(t.lines),), (t.n_visits,)],
+        when=lambda t: np.shape(t.actual) in {(len(t.lines),), (t.n_visits,)} - {t.expected.shape},
     ),
     Mistake(
         "one_count_short",
@@ -188,12 +188,17 @@ MISTAKES = [
 def diagnose(trials: list[Trial]) -> Finding | None:
     """Read off how much each line counts, if that also explains the first case."""
     first, _, _, shares = trials[:4]
-    if not first.ok and same(first.actual, shares.actual @ first.lines, TOLERANCE):
-        counted, held = (
-            show(np.multiply(each, first.n_visits)) for each in (shares.actual, shares.expected)
-        )
-        says = f"the lines of this case count for {counted} visits. They were held for {held}."
-        return Finding("lines_miscounted", says)
+    counted, held = (np.multiply(each, first.n_visits) for each in (shares.actual, shares.expected))
+    if first.ok or counted.shape != held.shape:
+        return None
+    if not same(first.actual, shares.actual @ first.lines, TOLERANCE):
+        return None
+    if same(counted / counted.sum(), shares.expected, TOLERANCE):
+        says = "the lines count in the right proportions, but the sum is divided wrongly."
+        return Finding("divisor_wrong", says)
+    if same(counted, counted.round(), TOLERANCE):
+        says = f"the lines of this case count for {show(counted)} visits."
+        return Finding("lines_miscounted", f"{says} They were held for {show(held)}.")
     return None
 
 

@@ -110,7 +110,8 @@ bound = Task(
             ),
             clue(
                 "formula_wrong",
-                "it knows when there is a bound, but its formula is not the theorem's.",
+                "it knows when there is a bound, but gives the wrong number. Either the formula is "
+                "not the theorem's, or the radius and margin that go into it are not these.",
                 lambda t: t.expected == np.inf,
             ),
         ],

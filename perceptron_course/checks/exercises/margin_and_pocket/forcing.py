@@ -8,7 +8,8 @@ MAX_ROWS = 4
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    return [{"k": k} for k in [10, 1, 2, 3, 25, 100, 1000, *rng.randint(30, 100, 2).tolist()]]
+    """None is drawn: data that only just suffices would then pass or fail by the secret."""
+    return [{"k": k} for k in [10, *range(1, 10), 16, 25, 37, 50, 99, 100, 1000]]
 
 
 def count_updates(xs: list[float], labels: list[float], limit: int) -> int:
@@ -36,7 +37,7 @@ def flaw(trial: Trial) -> Finding | None:
     X, y = map(numbers, trial.actual)
     if X is None or y is None or not np.isfinite(X).all():
         return Finding("not_numbers", "the rows and the labels must be finite numbers.")
-    if X.ndim == 1 and y.ndim == 2:
+    if X.ndim == 1 and y.ndim == 2 and not set(y.flat) <= {0, 1}:
         return Finding("results_swapped", "the two results come back in the wrong order.")
     if X.ndim != 2 or (len(X) == 1 and X.size == y.size > 1):
         says = "X must have a row for each example, even with one feature: shape (n_samples, 1)."
@@ -49,6 +50,9 @@ def flaw(trial: Trial) -> Finding | None:
         return Finding("too_many_rows", f"there are more than {MAX_ROWS} rows.")
     if not set(y.tolist()) <= {0, 1}:
         return Finding("labels_not_0_and_1", "the labels must be 0 and 1.")
+    if set(X[y == 0, 0]) & set(X[y == 1, 0]):
+        says = "rows of different classes are stored as the same number, so no cut separates them."
+        return Finding("not_separable", says)
     if not separable(X[:, 0], y):
         says = "no cut separates the classes, so training would never stop. It must be able to."
         return Finding("not_separable", says)

@@ -9,11 +9,11 @@ from perceptron_course.checks import Case, Mistake, Task, Trial
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
-from .radii import MEASURES, picking
+from .radii import INPUT_CHANGED, INTEGERS, MEASURES, picking, twice
 
 
 def line_cases(rng: np.random.RandomState) -> list[Case]:
-    """Lines that separate the rows, three that get rows wrong, and one that touches a row."""
+    """Lines that separate the rows, lines that get rows wrong, and one that touches a row."""
 
     def case(X: Any, y: Any, w: Any, b: float) -> Case:
         return {"X": np.array(X, float), "y": np.array(y), "w": np.array(w, float), "b": b}
@@ -26,22 +26,31 @@ def line_cases(rng: np.random.RandomState) -> list[Case]:
         case([[1], [2]], [0, 1], [4], -3.0),
         case([[1], [-2]], [1, 0], [0.6], 0.8),
         case([[0], [-1]], [1, 0], [4], 0.0),  # 0 in any order of working
+        case([[3], [1]], [0, 1], [0.25], -0.375),  # every row is wrong, and (w, b) is short
+        case([[1], [2]], [0, 1], [4], -4 - 2**-9),  # a very narrow margin, made by the bias
+        case([[20_000], [-30_000]], [1, 0], [1], 0.0),  # a very wide one
+        case([[2, 1], [-1, 4]], [1, 0], [1.5, -0.5], 0.25),
     ]
+    found.append({**found[-1], "X": found[-1]["X"].astype(int)})
 
-    def separated(y: Any, w: np.ndarray, b: float) -> Case:
-        X, s = rng.normal(0, 2, (len(y), len(w))), 2 * np.array(y) - 1
-        z = s * np.roll(np.sort(rng.uniform(2, 6, len(y))), 1)  # the second row is the worst
-        return case(X + np.outer(z - X @ w - b, w / (w @ w)), y, w, b)
+    def drawn(w: np.ndarray, b: float, worst: int, lowest: float) -> Case:
+        y, z = np.array([1, 0, 0, 1, 0]), rng.uniform(3, 6, 5)
+        z[worst] = lowest * rng.uniform(0.5, 1)
+        X = rng.normal(0, 2, (len(y), len(w)))
+        return case(X + np.outer((2 * y - 1) * z - X @ w - b, w / (w @ w)), y, w, b)
 
-    # All but the last are simple in one way: a length of 1, no bias, a worst row of class 1.
-    mixed, unit = [1, 0, 1, 0, 0], rng.normal(size=4)
+    # A length of 1 and a bias of 0 each come with either class and either side as the worst,
+    # so that only a mistake in the length or the bias is right on both.
+    unit = rng.normal(size=4)
     unit /= norm(unit)
     return [
         *found,
-        separated(mixed, unit[:-1], unit[-1]),
-        separated(mixed, rng.normal(size=3), 0.0),
-        separated([0, 1, 1, 0], rng.normal(size=4), rng.normal()),
-        separated(mixed[::-1], rng.normal(size=5), rng.normal()),
+        drawn(unit[:-1], unit[-1], 1, 2),
+        drawn(unit[1:], unit[0], 3, -2),
+        drawn(rng.normal(size=3), 0.0, 0, 2),
+        drawn(rng.normal(size=3), 0.0, 4, -2),
+        drawn(rng.normal(size=4) / 8, rng.normal() / 8, 3, 2),
+        drawn(rng.normal(size=5), rng.normal(), 2, 2),
     ]
 
 
@@ -120,7 +129,12 @@ MARGIN_SLIPS = [
         "pick",
         lambda v: min(v.min(), 0),
     ),
-    Slip("never_above_one", "it never goes above 1. A margin can.", "pick", lambda v: min(*v, 1)),
+    Slip(
+        "capped",
+        "it never goes above some fixed number. A margin can be any size.",
+        "pick",
+        *(lambda v, cap=cap: min(*v, cap) for cap in (1, 100, 999, 1000, 9999, 10_000)),
+    ),
     *picking(
         "the worst",
         np.min,
@@ -173,7 +187,7 @@ MARGIN_CLUES = [
     ROUNDED,
     clue(
         "wrong_side_mishandled",
-        "it is right only while every row is on its own side of the line.",
+        "it is right while every row is on its own side of the line, but not always otherwise.",
         lambda t: t.expected > 0,
     ),
     clue(
@@ -191,7 +205,7 @@ MARGIN_CLUES = [
     ),
     clue(
         "features_mixed",
-        "it is right for one feature, but not for several.",
+        "it is right for one feature, but not always for several.",
         lambda t: len(t.w) == 1,
     ),
     Mistake(
@@ -212,6 +226,9 @@ margin = Task(
     MEASURES,
     line_cases,
     [
+        INPUT_CHANGED,
+        INTEGERS,
+        Mistake("sign_flipped", "the result has the wrong sign.", lambda t: -t.expected),
         Mistake(
             "divided_by_row_length",
             "it divides by the lengths of the rows, not by the length of (w, b).",
@@ -244,6 +261,7 @@ margin = Task(
             lambda t: margin_form(t, signed=lambda s, product, b: s + 1 - product - b),
         ),
     ],
+    probe=twice,
     diagnose=by_slips(margin_form, MARGIN_SLIPS, MARGIN_CLUES),
     tolerance=TOLERANCE,
 )

@@ -1,57 +1,16 @@
 """`pocket`: the best line met in training."""
 
 import operator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
+from perceptron_course.checks import Finding, Mistake, Section, Task, Trial, same, show
 from perceptron_course.checks.aspects import is_pair, not_two_results, shape
 from perceptron_course.checks.slips import Slip, by_slips
 
-Line = tuple[np.ndarray, float]
-
-BY_HAND = [
-    ([-3, 2, 3, -2, 1], [0, 0, 0, 0, 1], 1),  # the best line is found, and lost again
-    ([-1, 1, 2, -2], [0, 1, 0, 0], 1),  # two lines share the best score
-    ([1, 2, 3], [1, 0, 1], 1),  # no line beats the starting one
-    ([2, -1], [0, 1], 1),  # the only update makes the best line
-    ([1, 2], [0, 1], 3),  # the best line comes in the last epoch
-    ([1, -2], [0, 0], 1),  # the starting line gets no row right
-    ([1, -2, 3], [0, 0, 0], 1),  # the same, but no line gets them all right
-]
-
-
-def cases(rng: np.random.RandomState) -> list[Case]:
-    found = [
-        {"X": np.array(xs, dtype=float)[:, np.newaxis], "y": np.array(y), "n_iter": n_iter}
-        for xs, y, n_iter in BY_HAND
-    ]
-    # Floats hold quarters exactly, so a tie is a tie however the sum is ordered.
-    for size in [(10, 2), (9, 3), (16, 2), (14, 4)]:
-        X, y = rng.randint(-12, 13, size) / 4, rng.permutation(size[0]) % 2
-        found.append({"X": X, "y": y, "n_iter": 2})
-    return found
-
-
-def labels(X: np.ndarray, line: Line) -> Any:
-    return (X @ line[0] + line[1] >= 0) * 1
-
-
-def n_right(t: Trial, line: Line, row: int | None = None) -> Any:
-    return np.sum(labels(t.X, line) == t.y)
-
-
-def lines_held(t: Trial) -> list[tuple[Line, int, int]]:
-    """Each line of plain training, with the epoch and the row that made it."""
-    line: Line = (np.zeros(t.X.shape[1]), 0.0)
-    held = [(line, -1, -1)]
-    for epoch in range(t.n_iter):
-        for row, (xi, target) in enumerate(zip(t.X, t.y)):
-            if error := target - labels(xi, line):
-                line = (line[0] + error * xi, line[1] + error)
-                held.append((line, epoch, row))
-    return held
+from .training import Line, cases, labels, lines_held, n_right
 
 
 def form(
@@ -120,7 +79,7 @@ SLIPS = [
     ),
     Slip(
         "start_not_scored",
-        "the record begins below the starting line's score, so a worse line can take the pocket.",
+        "the record does not begin at the score that the starting line gets.",
         "first_record",
         lambda t: 0,
         lambda t: -1,
@@ -154,7 +113,7 @@ SLIPS = [
     ),
     Slip(
         "one_row_scored",
-        "a line is scored on the current row alone, not on all the rows.",
+        "a line never scores more than 1, as when it is scored on the current row alone.",
         "score",
         lambda t, line, row: int(labels(t.X[row], line) == t.y[row]),
     ),
@@ -173,9 +132,10 @@ SLIPS = [
     ),
     Slip(
         "all_or_nothing",
-        "the score says only whether every row is right. It should count them.",
+        "a new line counts only if it gets every row right. More than the record is enough.",
         "score",
         lambda t, line, row: n_right(t, line) == len(t.y),
+        lambda t, line, row: len(t.y) * (n_right(t, line) == len(t.y)),
     ),
     Slip(
         "counts_every_row",
@@ -223,6 +183,29 @@ SLIPS = [
 ]
 
 
+def _scored_by(is_right: Any, start_too: bool, t: Trial) -> Any:
+    def score(t: Trial, line: Line, row: int = 0) -> Any:
+        return np.sum(is_right(t.X @ line[0] + line[1], t.y))
+
+    start = partial(score, line=lines_held(t)[0][0])
+    return form(t, score=score, first_record=start if start_too else None)
+
+
+ON_THE_LINE = [
+    Mistake(
+        "row_on_line_miscounted",
+        "a row that lies exactly on the line is scored wrongly. `predict` gives it class 1.",
+        partial(_scored_by, is_right, start_too),
+    )
+    for is_right in (
+        lambda z, y: (z > 0) == y,
+        lambda z, y: z * (2 * y - 1) > 0,
+        lambda z, y: z * (2 * y - 1) >= 0,
+    )
+    for start_too in (True, False)
+]
+
+
 def _was_held(t: Trial) -> bool:
     return any(same(t.actual, line) for line, *_ in lines_held(t))
 
@@ -231,18 +214,24 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     if found := by_slips(form, SLIPS)(trials):
         return found
     failed = [t for t in trials if not t.ok]
+    if not any(t.fault or _was_held(t) or np.hstack(t.expected).any() for t in failed):
+        says = "when no update beats the start, the pocket should hold the starting line."
+        return Finding("start_not_pocketed", says)
     if any(t.fault or shape(t.actual[0]) != t.X.shape[1:] for t in failed):
         return None
     for t in failed:
         if not _was_held(t):
-            says = "it ends on a line that plain training never holds. The pocket must only watch."
+            says = (
+                "it ends on a line that plain training never holds. Either the pocket stores "
+                "something other than the current line, or training itself has been changed."
+            )
             return Finding("line_never_held", says, trial=t)
     for t in failed:
         if n_right(t, t.actual) < n_right(t, t.expected):
             says = "it ends on a line that training held, but another got more rows right."
             return Finding("not_the_best_line", says, trial=t)
     return Finding(
-        "tie_replaces", "it ends on one of the best lines, but not on the first of them."
+        "later_best_line", "it ends on one of the best lines, but not on the first of them."
     )
 
 
@@ -274,15 +263,7 @@ pocket = Task(
             "it ends on the last line, good or bad.",
             lambda t: lines_held(t)[-1][0],
         ),
-        Mistake(
-            "start_not_pocketed",
-            "the pocket is empty unless an update beats the start. The starting line counts too.",
-            when=lambda t: (
-                not t.fault
-                and t.actual in (None, [], [None, None], 0)
-                and same(t.expected, lines_held(t)[0][0])
-            ),
-        ),
+        *ON_THE_LINE,
         not_two_results("the pocket's weights", "its bias"),
     ],
     diagnose=diagnose,

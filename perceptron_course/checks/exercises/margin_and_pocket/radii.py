@@ -5,11 +5,33 @@ from typing import Any
 import numpy as np
 from numpy.linalg import norm
 
-from perceptron_course.checks import Case, Mistake, Section, Task, Trial
+from perceptron_course.checks import Case, Mistake, Section, Task, Trial, same
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
 MEASURES = Section("09-why-it-converges", "Margin and radius")
+
+
+def twice(answer: Any, /, **case: Any) -> Any:
+    """The notebook and `bound` measure the same arrays again, so a second call must agree."""
+    before = {name: np.copy(value) for name, value in case.items()}
+    first = answer(*case.values())
+    if all(np.array_equal(before[name], case[name]) for name in case):
+        return first
+    second = answer(*case.values())
+    return first if same(second, first) else {"first call": first, "second call": second}
+
+
+INTEGERS = Mistake(
+    "integers_mishandled",
+    "it is right for floats, but not when X holds integers, as it does here.",
+    when=lambda t: t.X.dtype.kind == "i",
+)
+INPUT_CHANGED = Mistake(
+    "input_changed",
+    "it changes an array that it is given, so a second call gives another result.",
+    when=lambda t: isinstance(t.actual, dict),
+)
 
 
 def picking(wanted: str, right: Any, opposite: Slip) -> list[Slip]:
@@ -39,9 +61,18 @@ def picking(wanted: str, right: Any, opposite: Slip) -> list[Slip]:
 
 
 def radius_cases(rng: np.random.RandomState) -> list[Case]:
-    by_hand = [[[1, 0], [2, -2], [0, 1]], [[-4, -8], [5, 5]], [[0.25], [0.5], [-0.75]]]
+    by_hand = [
+        [[1.0, 0], [2, -2], [0, 1]],
+        [[-4.0, -8], [6.5, 6], [8.5, 0]],  # the largest sum and largest entry are in other rows
+        [[0.25], [0.5], [-0.75]],
+        [[0.0, 0], [0.25, -0.5]],
+        [[-2.0, 0.5, -3]],
+        [[1.0, 0], [2, -3], [0, 1]],
+        [[1, 0], [2, -3], [0, 1]],  # the same in integers
+    ]
     drawn = [rng.normal(0, 3, shape) for shape in [(1, 1), (1, 3), (7, 4)]]
-    return [{"X": np.array(X, dtype=float)} for X in [*by_hand, *drawn]]
+    drawn[-1][-1] += 30  # the last of many rows is the longest
+    return [{"X": np.array(X)} for X in [*by_hand, *drawn]]
 
 
 def radius_form(
@@ -52,6 +83,12 @@ def radius_form(
 
 RADIUS_SLIPS = [
     Slip("one_not_added", "the rows are not extended with a 1.", "extend", np.array),
+    Slip(
+        "extended_twice",
+        "the rows are extended with a 1 twice.",
+        "extend",
+        lambda X: book.extend(book.extend(X)),
+    ),
     Slip(
         "one_added_to_entries",
         "it adds 1 to each entry. The 1 should be a further entry of each row.",
@@ -69,6 +106,7 @@ RADIUS_SLIPS = [
         "it uses two features only.",
         "extend",
         lambda X: book.extend(X[:, [0, 1]]),
+        lambda X: book.extend(X[:, :2]),
     ),
     Slip(
         "wrong_axis",
@@ -92,8 +130,9 @@ RADIUS_SLIPS = [
         lambda X: book.extend(X[:, 1:]),
     ),
     Slip(
-        "axis_missing",
-        "it measures the whole table as if it were one long row.",
+        "rows_run_together",
+        "the squares of all the rows go into one total. That happens when a sum has no axis, "
+        "or when a running total is not started afresh for each row.",
         "length",
         norm,
         lambda E: norm(np.append(E[:, :-1], 1)),
@@ -108,9 +147,11 @@ RADIUS_SLIPS = [
         lambda E: abs(E).sum(axis=1),
         lambda E: abs(E.sum(axis=1)),
         lambda E: np.sqrt(E.sum(axis=1)),
+        lambda E: np.sqrt(E.sum(axis=1).max()),
         lambda E: np.sqrt(abs(E).sum(axis=1)),
         lambda E: np.sqrt(2 * E.sum(axis=1)),
-        lambda E: np.sqrt(np.maximum(2 * E.sum(axis=1) - 1, 0)),
+        lambda E: np.sqrt(2 * E.sum(axis=1) - 1),
+        lambda E: np.sqrt(np.max(2 * E.sum(axis=1) - 1)),
     ),
     Slip(
         "squared_after_adding",
@@ -169,6 +210,8 @@ radius = Task(
     "radius",
     MEASURES,
     radius_cases,
+    [INPUT_CHANGED, INTEGERS, Mistake("ignores_inputs", "it gives 0 for any table.", lambda t: 0)],
+    probe=twice,
     diagnose=by_slips(
         radius_form,
         RADIUS_SLIPS,
@@ -182,7 +225,7 @@ radius = Task(
             Mistake(
                 "row_returned",
                 "it returns a row, not that row's length.",
-                when=lambda t: np.shape(t.actual) in [(t.X.shape[1] + 1,), t.X.shape[1:]],
+                when=lambda t: any(same(t.actual, row) for row in [*t.X, *book.extend(t.X)]),
             ),
             Mistake(
                 "wrong_row_picked",
@@ -196,7 +239,7 @@ radius = Task(
             ),
             clue(
                 "features_mixed",
-                "it is right for one feature, but doesn't combine several into a length.",
+                "it is right for one feature, but not always for several.",
                 lambda t: t.X.shape[1] == 1,
             ),
         ],

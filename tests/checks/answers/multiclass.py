@@ -27,7 +27,9 @@ STILL_RIGHT = {"counts = np.zeros((n_classes, n_classes))": "floats hold the sam
 ANSWERS = {
     "scores": [
         (RIGHT, scores("(W @ X.T).T + b")),
-        (RIGHT, scores("np.stack([X @ w + bias for w, bias in zip(W, b)], axis=-1).tolist()")),
+        (RIGHT, scores("np.stack([X @ w + bias for w, bias in zip(W, b)], axis=-1)")),
+        ("not_an_array", scores("(X @ W.T + b).tolist()")),
+        ("integers_mishandled", scores("(X @ W.T + b).astype(X.dtype)")),
         ("weights_not_transposed", scores("X @ W + b")),
         ("classes_in_rows", scores("W @ X.T + b")),
         ("classes_in_rows", scores("np.array([X @ w + bias for w, bias in zip(W, b)])")),
@@ -223,6 +225,10 @@ ANSWERS = {
         ),
         ("classes_as_floats", predict("z.argmax(axis=1) if z.ndim == 2 else float(z.argmax())")),
         ("fractions_lost", predict("z.astype(int).argmax(axis=-1)")),
+        ("fractions_lost", predict("z.round().argmax(axis=-1)")),
+        ("negative_scores_never_win", predict("np.maximum(z, -999).argmax(axis=-1)")),
+        ("scores_squashed", predict("np.exp(z).argmax(axis=-1)")),
+        (None, predict("z[..., :-1].argmax(axis=-1)")),
     ],
     "update": [
         (RIGHT, ("prediction != target", "True")),
@@ -324,6 +330,9 @@ ANSWERS = {
             ),
         ),
         ("input_not_whole_in_weights", ("eta * xi", "eta * xi[0]")),
+        ("bias_missing_in_prediction", ("predict(xi, W, b)", "np.argmax(W @ xi)", LOSE_B, "pass")),
+        ("wrong_class_moved", ("predict(xi, W, b)", "np.maximum(W @ xi + b, 0).argmax()")),
+        ("wrong_at_tie", (GAIN_W, f"z = W @ xi + b; {GAIN_W}", "b[prediction]", "b[z == z.max()]")),
     ],
     "confusion": [
         (RIGHT, "def confusion(y, p, n):\n    return np.eye(n)[y].T @ np.eye(n)[p]"),
@@ -343,6 +352,9 @@ ANSWERS = {
         ("one_example_only", ("return counts", "    return counts")),
         ("size_from_data", ("(n_classes, n_classes)", "(y.max() + 1,) * 2")),
         ("size_wrong", ("(n_classes, n_classes)", "(10, 10)")),
+        ("count_overflows", ("dtype=int", "dtype=np.uint8")),
+        ("absent_class_mishandled", ("+= 1", "+= prediction in y")),
+        ("absent_class_mishandled", ("zip(y,", "zip(y - y.min(),")),
         ("starts_at_one", ("np.zeros", "np.ones")),
         ("shares_for_counts", ("return counts", "return counts / len(y)")),
         (
@@ -474,6 +486,8 @@ ANSWERS = {
         ("divisor_padded", ("np.maximum(times_predicted, 1)", "(times_predicted + 1)")),
         ("whole_matrix_divided", ("np.diag(counts)", "counts")),
         ("collapsed_to_one_number", precision("np.trace(c) / c.sum()")),
+        ("never_right", precision("np.where(c.diagonal(), c.diagonal() / c.sum(axis=0), 1)")),
+        (None, ("return", "return (times_predicted > 1) *")),
         ("percentages", ("return", "return 100 *")),
         (
             RIGHT,
@@ -548,6 +562,7 @@ ANSWERS = {
         ("wrong_axis", ("axis=1", "axis=0")),
         ("weights_misshapen", centres("2 * c.T, -squares")),
         ("biases_misshapen", centres("2 * c, -c @ c.T")),
+        ("biases_wrong", centres("2 * c, -np.maximum(squares, 1)")),
         ("biases_wrong", centres("2 * c, -(squares**2)")),
         (
             RIGHT,

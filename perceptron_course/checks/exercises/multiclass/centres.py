@@ -17,8 +17,8 @@ from .scoring import SCORES, book_scores
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    by_hand = [[[1, 0], [5, 0], [1, 4]], [[1], [5]]]
-    drawn = [rng.normal(0, 2, shape) for shape in [(3, 3), (5, 4)]]
+    by_hand = [[[1, 0], [5, 0], [1, 4]], [[1], [5]], [[0, 0], [0.5, 0], [0, -0.25]]]
+    drawn = [rng.normal(0, 2, shape) for shape in [(3, 3), (2, 6), (6, 2), (5, 4)]]
     return [{"centres": np.array(centres, float)} for centres in [*by_hand, *drawn]]
 
 

@@ -8,7 +8,16 @@ from perceptron_course.checks import Mistake, Task, Trial, same, show
 from perceptron_course.checks.mistakes import ANYWHERE
 from perceptron_course.checks.slips import Slip, by_slips
 
-from .scoring import BIAS_SLIPS, SCORES, SCORES_STAND_IN, SQUEEZED, TABLE_ONLY, book_scores, cases
+from .scoring import (
+    BIAS_SLIPS,
+    INTEGERS,
+    SCORES,
+    SCORES_STAND_IN,
+    SQUEEZED,
+    TABLE_ONLY,
+    book_scores,
+    cases,
+)
 
 
 def last_argmax(z: np.ndarray) -> Any:
@@ -40,6 +49,7 @@ PREDICT_SLIPS = [
         "it returns the top score itself, not the class that has it.",
         "pick",
         lambda z: z.max(axis=-1),
+        lambda z: z.max(axis=-1).astype(int),
         lambda z: z.max(axis=1),
         lambda z: z.max(axis=0),
         np.max,
@@ -70,6 +80,15 @@ PREDICT_SLIPS = [
         "the scores are rounded before they compete, so a close win becomes a tie.",
         "pick",
         lambda z: np.trunc(z).argmax(axis=-1),
+        *(lambda z, digits=digits: z.round(digits).argmax(axis=-1) for digits in range(4)),
+    ),
+    Slip(
+        "scores_squashed",
+        "the scores go through an exponential, after which floats can't tell large ones apart.",
+        "pick",
+        lambda z: np.exp(z).argmax(axis=-1),
+        lambda z: (1 / (1 + np.exp(-z))).argmax(axis=-1),
+        lambda z: (np.exp(z) / np.exp(z).sum(axis=-1, keepdims=True)).argmax(axis=-1),
     ),
     Slip(
         "step_applied",
@@ -102,13 +121,7 @@ PREDICT_SLIPS = [
         lambda z: np.argsort(-z),
     ),
     Slip("counted_from_one", "classes are numbered from 0, not from 1.", "finish", lambda c: c + 1),
-    Slip(
-        "ignores_inputs",
-        "it gives class 0 for any input.",
-        "pick",
-        lambda z: 0,
-        lambda z: 0 * z[..., 0],
-    ),
+    Slip("ignores_inputs", "it gives class 0 for any input.", "finish", lambda c: 0, np.zeros_like),
     Slip("one_too_low", "every class is one too low.", "finish", lambda c: c - 1),
     Slip(
         "wrong_shape",
@@ -124,13 +137,9 @@ def _top(t: Trial) -> np.ndarray:
     return book_scores(t.X, t.W, t.b).max(axis=-1)
 
 
-def _tied(t: Trial) -> bool:
-    return np.sum(book_scores(t.X, t.W, t.b) == _top(t)) > 1
-
-
-def _score_of_their_choice(t: Trial) -> np.ndarray:
-    chosen = np.asarray(t.actual, dtype=int)[..., np.newaxis]
-    return np.take_along_axis(book_scores(t.X, t.W, t.b), chosen, axis=-1)[..., 0]
+def _top_class_chosen(t: Trial) -> bool:
+    chosen = np.asarray(t.actual)[..., np.newaxis]
+    return same(np.take_along_axis(book_scores(t.X, t.W, t.b), chosen, axis=-1)[..., 0], _top(t))
 
 
 def _same_classes(t: Trial) -> bool:
@@ -169,6 +178,7 @@ predict = Task(
             when=lambda t: t.X.ndim == 1 and np.ndim(t.actual) > 0 and same(t.actual, t.expected),
         ),
         SQUEEZED,
+        INTEGERS,
         Mistake(
             "scores_ignored",
             "it picks the largest feature of X. It should pick the largest score.",
@@ -180,10 +190,9 @@ predict = Task(
         predict_form,
         PREDICT_SLIPS,
         [
-            TABLE_ONLY,
             Mistake(
                 "negative_scores_never_win",
-                "it goes wrong when no score is above 0. The highest still wins.",
+                "it can go wrong when no score is above 0. The highest still wins, however low.",
                 when=lambda t: (
                     np.shape(t.actual) == np.shape(t.expected)
                     and not (t.fault or _same_classes(t))
@@ -193,12 +202,13 @@ predict = Task(
             Mistake(
                 "wrong_at_tie",
                 "it goes wrong when classes tie. The lowest of them should win.",
-                when=lambda t: not _same_classes(t) and same(_score_of_their_choice(t), _top(t)),
+                when=lambda t: not _same_classes(t) and _top_class_chosen(t),
             ),
+            TABLE_ONLY,
             Mistake(
                 "one_row_only",
                 "it finds the top score of a single row, but is not right for a table of rows.",
-                when=lambda t: t.X.ndim == 2 or _tied(t),
+                when=lambda t: t.X.ndim == 2 or _top_class_chosen(t),
             ),
             *ANYWHERE,
         ],

@@ -18,7 +18,12 @@ def confusion_cases(rng: np.random.RandomState) -> list[Case]:
         case([0, 0, 1, 2, 2, 2], [0, 1, 1, 0, 0, 2], 3),
         case([0, 1, 1], [0, 0, 1], 3),  # the last class never appears
         case([2, 2, 0], [0, 2, 0], 3),  # nor does a middle one
+        case([1, 2, 2, 1], [2, 2, 1, 2], 3),  # nor does the first
+        case([0, 1, 1, 0], [2, 1, 0, 2], 3),  # a class is only predicted
+        case([2, 1, 0, 2], [0, 1, 1, 0], 3),  # a class is never predicted
         case([1, 1, 0], [0, 0, 1], 2),
+        case([1, 0] + [1] * 256, [0, 1] + [1] * 256, 2),  # a count too large for a byte
+        case(rng.permutation(24) % 12, rng.permutation(24) % 12, 12),
         case(rng.randint(0, 5, 40), rng.randint(0, 5, 40), 5),
     ]
 
@@ -88,8 +93,8 @@ CONFUSION_SLIPS = [
     Slip(
         "every_pair_counted",
         "each label is paired with every prediction, not only with its own.",
-        "examples",
-        lambda y, p: ((i, j) for i in y for j in p),
+        "finish",
+        lambda c: np.outer(c.sum(axis=1), c.sum(axis=0)),
     ),
     Slip(
         "examples_skipped",
@@ -165,18 +170,25 @@ CONFUSION_SLIPS = [
         lambda c: c / c.sum(axis=1),
         lambda c: c / c.sum(axis=0),
     ),
+    Slip(
+        "count_overflows",
+        "a large count wraps round: its type is too small.",
+        "count",
+        lambda n: (n + 1) % 256,
+    ),
     Slip("counted_down", "the counts go down, not up.", "count", lambda n: n - 1),
     Slip("nothing_counted", "the matrix stays full of zeros.", "finish", np.zeros_like),
 ]
 
 
 def _class_absent(t: Trial) -> bool:
-    return len({*t.y, *t.predictions}) < t.n_classes
+    return len({*t.y} & {*t.predictions}) < t.n_classes
 
 
 CLASS_ABSENT = Mistake(
     "absent_class_mishandled",
-    "it goes wrong when a class never appears. That class still has its own row and column.",
+    "it goes wrong when a class is missing from the labels or from the predictions. That class "
+    "still has its own row and column.",
     when=_class_absent,
 )
 TOTAL_WRONG = Mistake(
@@ -198,9 +210,12 @@ confusion = Task(
         ),
         Mistake(
             "size_from_data",
-            "it goes wrong when a class never appears. The size should come from `n_classes`.",
-            when=lambda t: _class_absent(t) and (t.fault or np.shape(t.actual) != t.expected.shape),
+            "its size is wrong when a class is missing. The size should come from `n_classes`.",
+            when=lambda t: (
+                _class_absent(t) and not t.fault and np.shape(t.actual) != t.expected.shape
+            ),
         ),
     ],
     diagnose=by_slips(confusion_form, CONFUSION_SLIPS, [CLASS_ABSENT, TOTAL_WRONG]),
+    max_lines=300_000,  # so that pairing every label with every prediction still ends
 )

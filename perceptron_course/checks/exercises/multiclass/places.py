@@ -46,7 +46,7 @@ GROUPS = {
 Move = Callable[[Any, Any, Trial], Any]
 MOVES: list[tuple[str, str, Move]] = [
     ("", "", lambda old, step, t: old + step),
-    ("not_updated", "nothing happens to {}.", lambda old, step, t: old),
+    ("not_updated", "a wrong prediction leaves {} unchanged.", lambda old, step, t: old),
     ("sign_flipped", "the step of {} goes the wrong way.", lambda old, step, t: old - step),
     (
         "eta_missing",

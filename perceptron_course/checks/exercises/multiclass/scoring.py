@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, StandIn, Task, Trial, same
+from perceptron_course.checks.mistakes import ANYWHERE
 from perceptron_course.checks.slips import ROUNDED, Slip, by_slips, clue
 from perceptron_course.models.multiclass import MulticlassPerceptron
 
@@ -34,22 +35,28 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         return {"X": np.array(X, float), "W": np.array(W, float), "b": np.array(b, float)}
 
     W = [[1, 0], [0, 1], [-1, -1]]
-    found = [
+    tables = [
         case([[2, 1], [0, 3], [-1, -2], [4, 0]], W, [0, 2, 1]),
-        case([2, 1], W, [0, 2, 1]),
         case([[2, 1], [-1, 3]], [[1, 2], [0, 3]], [1, -1]),  # square, so a wrong axis can't raise
         case([[1, 1], [-1, 1]], W, [-4, -3, -5]),  # every score is below 0
         case([[1, 1], [0, 0], [-1, 2]], W, [0, 0, 3]),  # ties for the top score
-        case([-1, 2], W, [-6, -6, -3]),  # both at once, for a single row
-        case([[3, 1]], W, [0, 0, 0]),
-        case([0.25, 0.75], W, [0, 0, 0]),  # a close win
-        case([[2], [-3]], [[1], [-2], [3]], [1, 2, -1]),
+        case([[-1, 2]], W, [-6, -6, -3]),  # both at once
+        case([[0.25, 0.75], [0.5, 0.5 + 2**-12]], W, [0, 0, 0]),  # close wins
+        case([[20_000, 30_000]], W, [0, 0, 0]),  # scores far above 0
+        case([[1, 2]], W, [-30_000, -20_000, -40_000]),  # and far below
+        case([[2.5], [-3]], [[1], [-2.25], [3]], [1, 2.5, -1]),
+        case([[1, 0], [3, 0]], np.divide(W, 4), [0, 0.5, 0]),
     ]
+    tables.append({**tables[-1], "X": tables[-1]["X"].astype(int)})
     # Floats hold quarters exactly, so a tie is a tie however the sum is ordered.
-    for rows, n_classes, n_features in [((), 5, 5), ((4,), 4, 4), ((12,), 6, 3)]:
-        shapes = [(*rows, n_features), (n_classes, n_features), (n_classes,)]
-        found.append(case(*(rng.randint(-12, 13, shape) / 4 for shape in shapes)))
-    return found
+    for n_rows, n_classes, n_features in [(4, 4, 4), (3, 5, 5), (5, 12, 3)]:
+        shapes = [(n_rows, n_features), (n_classes, n_features), (n_classes,)]
+        tables.append(case(*(rng.randint(-12, 13, shape) / 4 for shape in shapes)))
+    tables[-2]["b"] *= 0
+    tables[-1]["W"][-1] = 16 * tables[-1]["X"][0]  # the last of many classes wins
+    # Each row comes alone too, so that only its shape can make it fare differently.
+    rows = [{**table, "X": row} for table in tables for row in table["X"]]
+    return [tables[0], rows[0], *tables[1:], *rows[1:]]
 
 
 def scores_form(
@@ -61,6 +68,11 @@ def scores_form(
     return finish(add(product(t.X, t.W), t.b))
 
 
+INTEGERS = Mistake(
+    "integers_mishandled",
+    "it is right for floats, but not when X holds integers, as it does here.",
+    when=lambda t: t.X.dtype.kind == "i",
+)
 ONE_ROW_ONLY = Mistake(
     "one_row_only",
     "it is right for a single row, but not for a table of rows.",
@@ -171,10 +183,15 @@ CLUES = [
     ),
     clue(
         "features_mixed",
-        "it is right for one feature, but doesn't add up the products of several.",
+        "it is right for one feature, but not always for several.",
         lambda t: t.W.shape[1] == 1,
     ),
 ]
+
+
+def _right_numbers(t: Trial) -> bool:
+    return same(t.actual, t.expected, 1e-6)
+
 
 scores = Task(
     "scores",
@@ -182,6 +199,12 @@ scores = Task(
     SCORES,
     cases,
     [
+        Mistake(
+            "not_an_array",
+            "the scores are right, but they should come back as a NumPy array, not a list.",
+            when=_right_numbers,
+        ),
+        INTEGERS,
         Mistake(
             "bias_for_each_feature",
             "a class's bias is added with every product. It should be added once.",
@@ -198,8 +221,10 @@ scores = Task(
             lambda t: t.expected.T,
         ),
     ],
+    # `predict` may rely on an array's methods, so the right numbers in a list won't do.
+    accepts=lambda t: isinstance(t.actual, np.ndarray) and _right_numbers(t),
     diagnose=by_slips(
-        scores_form, SCORES_SLIPS, [SQUEEZED, ROUNDED, ONE_ROW_ONLY, TABLE_ONLY, *CLUES]
+        scores_form, SCORES_SLIPS, [SQUEEZED, ROUNDED, ONE_ROW_ONLY, TABLE_ONLY, *CLUES, *ANYWHERE]
     ),
     tolerance=1e-6,
 )

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Mistake, Task, Trial
+from perceptron_course.checks import Case, Finding, Mistake, Task, Trial, same
+from perceptron_course.checks.mistakes import recognise
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE
 
 from .counting import CONFUSION
@@ -16,6 +17,7 @@ def precision_cases(rng: np.random.RandomState) -> list[Case]:
         [[3, 2], [1, 4]],
         [[4, 0, 1], [1, 0, 2], [0, 0, 1]],  # class 1 is never predicted
         [[1, 2, 0], [0, 0, 0], [0, 1, 2]],  # class 1 is predicted, but has no examples
+        [[0, 3, 1, 0], [0, 2, 0, 0], [0, 2, 3, 0], [0, 0, 0, 0]],  # and class 3 never appears
     ]
     return [{"counts": np.array(counts)} for counts in [*by_hand, rng.randint(1, 30, (5, 5))]]
 
@@ -42,12 +44,7 @@ def _whole(t: Trial, values: np.ndarray) -> bool:
     )
 
 
-PRECISION_MISTAKES = [
-    Mistake(
-        "never_predicted",
-        "it goes wrong for a class that was never predicted, which should get 0.",
-        when=lambda t: not t.counts.any(axis=0).all(),
-    ),
+RATIOS = [
     *_ratio(
         "recall_for_precision",
         "it divides by the examples that truly are of the class, which gives the recall.",
@@ -94,9 +91,24 @@ PRECISION_MISTAKES = [
         "it divides by the mean of a column, not by its total.",
         lambda t: t.expected * len(t.counts),
     ),
+]
+BY_SITUATION = [
+    Mistake(
+        "never_predicted",
+        "it goes wrong for a class that was never predicted, which should get 0.",
+        when=lambda t: not t.counts.any(axis=0).all(),
+    ),
+    Mistake(
+        "never_right",
+        "it goes wrong for a class that has no right predictions, which should get 0.",
+        when=lambda t: (
+            np.shape(t.actual) == t.expected.shape
+            and same(np.where(t.expected, t.actual, 0), t.expected, TOLERANCE)
+        ),
+    ),
     Mistake(
         "whole_matrix_divided",
-        "it gives a share for every entry. Only the right predictions are wanted, one a class.",
+        "it gives a table, where one share for each class is wanted.",
         when=lambda t: np.shape(t.actual) == t.counts.shape,
     ),
     Mistake(
@@ -104,6 +116,8 @@ PRECISION_MISTAKES = [
         "it gives one number, where each class needs its own.",
         when=lambda t: isinstance(t.actual, int | float) or np.shape(t.actual) == (1,),
     ),
+]
+LOOSE = [
     ROUNDED,
     Mistake(
         "numerator_wrong",
@@ -119,6 +133,20 @@ PRECISION_MISTAKES = [
     ),
 ]
 
+
+def diagnose(trials: list[Trial]) -> Finding | None:
+    """A small case can fit a wrong ratio by luck, so the large one must be wrong too."""
+    if trials[-1].ok:
+        return None
+    return recognise([*RATIOS, *LOOSE], trials, TOLERANCE)
+
+
 precision = Task(
-    "precision", "precision", CONFUSION, precision_cases, PRECISION_MISTAKES, tolerance=TOLERANCE
+    "precision",
+    "precision",
+    CONFUSION,
+    precision_cases,
+    BY_SITUATION,
+    diagnose=diagnose,
+    tolerance=TOLERANCE,
 )

@@ -1,5 +1,6 @@
 """`update`: one step of the multiclass rule."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -27,6 +28,9 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         case(W, [1, 3, 2], [2, 1], 0, 0.5),  # the bias decides the winner
         case(W, [1, 1, 2], [1, 1], 1, 0.5),  # the true class ties, and loses
         case(W, [1, 1, 2], [1, 1], 0, 0.5),  # it ties, and wins
+        case(W, [1, 1, 2], [1, 1], 2, 0.5),  # two wrong classes tie
+        case(W, [-6, -3, -2], [2, 1], 2, 0.5),  # every score is below 0
+        case(W, [-6, -3, -2], [2, 1], 1, 0.5),  # the same, and right already
     ]
     for n_classes, n_features, rank, eta in [(4, 4, 3, 2.0), (6, 3, 2, 0.25), (5, 3, 0, 0.125)]:
         weights, xi = rng.normal(size=(n_classes, n_features)), rng.normal(size=n_features)
@@ -41,13 +45,29 @@ def _changed(t: Trial) -> set[int]:
     return set(np.flatnonzero(abs(moves).max(axis=1) > TOLERANCE).tolist())
 
 
+def _stray(trials: list[Trial]) -> Finding:
+    """Why a class moved that is neither the true one nor the predicted one."""
+    if all(_changed(t) <= {t.target, np.argmax(t.W @ t.xi)} for t in trials):
+        says = "the prediction that it corrects is made without the biases."
+        return Finding("bias_missing_in_prediction", says)
+    if all(_changed(t) <= {t.target, _scores(t).argmin()} for t in trials):
+        says = "it takes the class with the lowest score for the prediction."
+        return Finding("lowest_score_wins", says)
+    if all(len(_changed(t)) <= 2 for t in trials):
+        says = (
+            "it moves a class that is neither the true one nor the one that `predict` gives. "
+            "Either it makes its prediction in another way, or an index is wrong."
+        )
+        return Finding("wrong_class_moved", says)
+    return Finding("other_classes_moved", "it moves more classes than the two that should move.")
+
+
 def diagnose(trials: list[Trial]) -> Finding | None:
-    if any(t.fault for t in trials):
+    if any(t.fault for t in trials) or all(t.ok or winner(t) == t.target for t in trials):
         return recognise(BY_SITUATION, trials, TOLERANCE)
-    for t in trials:
-        if _changed(t) - {t.target, winner(t)}:
-            says = "it moves a class that is neither the true one nor the predicted one."
-            return Finding("other_classes_moved", says, trial=t)
+    strays = [t for t in trials if _changed(t) - {t.target, winner(t)}]
+    if strays:
+        return replace(_stray(trials), trial=max(strays, key=lambda t: len(_changed(t)) > 2))
     mistakes = [t for t in trials if winner(t) != t.target]
     if any(t.ok for t in mistakes) and all(t.ok or not _changed(t) for t in trials):
         return Finding("some_mistakes_skipped", "some wrong predictions cause no step at all.")
@@ -57,11 +77,9 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     return recognise(BY_SITUATION, trials, TOLERANCE)
 
 
-def _stepped(t: Trial, down: Any, size: float = 1) -> list[np.ndarray]:
-    """The result if class `down` were taken for the prediction."""
-    identity = np.eye(len(t.b))
-    steps = size * t.eta * (identity[t.target] - identity[down])
-    return [t.W + np.outer(steps, t.xi), t.b + steps]
+def _stepped(t: Trial, size: float) -> list[np.ndarray]:
+    """The result of a step that is `size` times the right one."""
+    return [old + size * (new - old) for old, new in zip((t.W, t.b), t.expected)]
 
 
 def _predicted_again(t: Trial) -> bool:
@@ -113,18 +131,8 @@ MISTAKES = [
         gives=lambda t: t.expected if winner(t) == t.target else _in_columns(t),
     ),
     Mistake(
-        "bias_missing_in_prediction",
-        "the prediction that it corrects is made without the biases.",
-        lambda t: _stepped(t, np.argmax(t.W @ t.xi)),
-    ),
-    Mistake(
-        "lowest_score_wins",
-        "it takes the class with the lowest score for the prediction.",
-        lambda t: _stepped(t, _scores(t).argmin()),
-    ),
-    Mistake(
         "wrong_at_tie",
-        "it goes wrong when the true class ties for the top score. The lowest class wins a tie.",
+        "it goes wrong when classes tie for the top score. The lowest of them is the prediction.",
         when=lambda t: not t.fault and _scores(t).argmax() != last_argmax(_scores(t)),
     ),
     *(
@@ -132,7 +140,7 @@ MISTAKES = [
             "classes_subtracted",
             "the step depends on the target minus the prediction, as in the two-class rule. "
             "Class numbers are only names, and their difference means nothing.",
-            partial(lambda t, f: _stepped(t, winner(t), size=f(t.target - winner(t))), f=f),
+            partial(lambda t, f: _stepped(t, f(t.target - winner(t))), f=f),
         )
         for f in (int, abs, np.sign)
     ),

@@ -84,7 +84,7 @@ def _about_shapes(trials: list[Trial]) -> Finding | None:
 
     if all(_count(t) == 1 for t in rows) and all(t.fault for t in batches if len(t.X) != len(t.w)):
         return found("scalar_only_predict", "it works on one row, but not on a table.", batches)
-    if all(t.fault for t in rows) and all(_count(t) == len(t.X) for t in batches):
+    if all(_count(t) != 1 for t in rows) and all(_count(t) == len(t.X) for t in batches):
         says = "it works on a table, but not on one row, which is what `fit` gives it."
         return found("batch_only_predict", says, rows)
     if all(bool(t.fault) == (len(t.w) != 2) for t in trials):

@@ -38,8 +38,9 @@ _SCORES: list[tuple[str, str, Section, *tuple[Callable[[Trial], Any], ...]]] = [
         lambda t: net_inputs(t) + t.b,
     ),
     (
-        "bias_once_per_feature",
-        "the bias is added once for each feature, not once for the row.",
+        "bias_per_feature_or_mean",
+        "the bias counts too much. Either it is added once for each feature, or the weighted "
+        "features are averaged where they should be added up.",
         WEIGHTS,
         lambda t: net_inputs(t) + (len(t.w) - 1) * t.b,
     ),
@@ -93,12 +94,6 @@ _SCORES: list[tuple[str, str, Section, *tuple[Callable[[Trial], Any], ...]]] = [
             for of in (np.min, np.max)
             for plus in (0, 1)
         ),
-    ),
-    (
-        "mean_for_sum",
-        "the weighted features are averaged, not added up.",
-        WEIGHTS,
-        lambda t: (net_inputs(t) - t.b) / len(t.w) + t.b,
     ),
     (
         "features_left_out",

@@ -10,7 +10,7 @@ from perceptron_course.checks.aspects import about, all_of, first_failure, one_o
 from perceptron_course.checks.slips import TOLERANCE, Slip, by_slips
 
 from ..update_rule.predicting import THRESHOLD
-from .lines import about_form, line
+from .lines import about_form, line, two_features_only
 from .stepping import WORKING_STEP
 from .weighing import WORKING_NET_INPUT
 
@@ -19,6 +19,7 @@ NORMAL = Section("02-net-input", "The line and its normal")
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     by_hand = [([1, 2], [3, 6]), ([4, 1], [2, 5]), ([1, 3], [5, 3]), ([2, 1], [2, -4])]
+    by_hand += [([4, 5], [1, 3]), ([5], [2])]
     found = [{"p": np.array(p, dtype=float), "q": np.array(q, dtype=float)} for p, q in by_hand]
     return found + [{"p": rng.normal(0, 3, n), "q": rng.normal(0, 3, n)} for n in (2, 3, 5, 2, 4)]
 
@@ -158,11 +159,13 @@ _bias = one_of(
 
 
 def diagnose(trials: list[Trial]) -> Finding | None:
+    trials = [t for t in trials if len(t.p) > 1]
     plane = [t for t in trials if len(t.p) == 2]
     if all(t.ok for t in plane):
-        return Finding("feature_count_fixed", "it works only with two features.")
+        return two_features_only(trials, lambda t: len(t.p))
     if all(t.ok or (t.p == t.q).any() for t in trials):
-        return Finding("division_by_zero", "it fails when the points share a coordinate.")
+        says = "it fails when the points share a coordinate."
+        return Finding("shared_coordinate", says, trial=first_failure(trials))
     form = about_form(trials, lambda t: len(t.p))
     if form and form.name not in ("feature_count_fixed", "bias_is_a_vector"):
         return form

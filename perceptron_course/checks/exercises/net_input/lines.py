@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from perceptron_course.checks import Finding, Trial, numbers
-from perceptron_course.checks.aspects import is_pair, shape
+from perceptron_course.checks.aspects import first_failure, is_pair, shape
 
 
 def line(trial: Trial, n: int) -> tuple[np.ndarray, float]:
@@ -14,6 +14,15 @@ def line(trial: Trial, n: int) -> tuple[np.ndarray, float]:
     if w is None or b is None or np.atleast_1d(w).shape != (n,):
         raise ValueError("not a line")
     return np.atleast_1d(w), b.item()
+
+
+def two_features_only(trials: list[Trial], count: Callable[[Trial], int]) -> Finding | None:
+    """Every wider case must fail, or the cause may be something that only some of them have."""
+    wide = [t for t in trials if count(t) > 2]
+    if any(t.ok for t in wide) or not all(t.ok for t in trials if count(t) == 2):
+        return None
+    says = "it works only with two features."
+    return Finding("feature_count_fixed", says, trial=first_failure(wide))
 
 
 def about_form(trials: list[Trial], count: Callable[[Trial], int]) -> Finding | None:

@@ -14,10 +14,11 @@ from ..update_rule.predicting import STEP
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
-    sizes = np.array([TINY, 2.0**-7, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 6.0, 200.0])
+    sizes = np.array([TINY**2 / 32, TINY, 2.0**-7, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 6.0, 200.0])
     arrays = [np.array([-2.0, 0.0, 3.0]), rng.permutation([0.0, *sizes, *-sizes])]
     arrays += [np.abs(quarters(rng, 4)), -np.abs(quarters(rng, 5)), quarters(rng, 9)]
-    return [{"z": z} for z in [3.0, -2.0, 0.0, 0.25, -0.25, 0.75, -1.0, 8.0, *arrays]]
+    singles = [3.0, -2.0, 0.0, 0.25, -0.25, 0.75, -1.0, 8.0, -sizes[0].item(), 5, 0, -4]
+    return [{"z": z} for z in [*singles, *arrays, np.array([4, -1, 0, 1])]]
 
 
 def _about_reach(singles: list[Trial], arrays: list[Trial]) -> Finding | None:
@@ -56,7 +57,8 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     # Numbers and arrays may go through different code, so a slip may be in just one of them.
     for where, some in [("", whole), ("for an array, ", arrays), ("for one number, ", singles)]:
         shown = first_failure(some)
-        if shown and (labels := predicting.about_labels([_as_neuron(t) for t in some])):
+        labels = predicting.about_labels([_as_neuron(t) for t in some]) if shown else None
+        if labels and labels.name != "depends_on_other_rows":  # there are no rows here
             return all_of(Finding(labels.name, where + labels.says, labels.section, shown), reach)
         if len(whole) < len(trials):
             break

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, StandIn, Task, Trial, same
-from perceptron_course.checks.aspects import OfTrial, about, only_for, shape, unchanged
-from perceptron_course.checks.mistakes import recognise
+from perceptron_course.checks.aspects import OfTrial, about, shape, unchanged
+from perceptron_course.checks.mistakes import ANYWHERE, holds, pattern, recognise
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import Perceptron
 
@@ -18,11 +18,18 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     table = np.array([[1.0, 4.0], [3.0, 2.0], [0.0, 5.0]])
     found = [{"X": X, "w": np.array([2.0, -1.0]), "b": 3.0} for X in (table[0], table, table[1])]
     found.insert(2, {**found[0], "w": np.array([3.0, 0.5])})
-    found += [{**case, "b": 0.0} for case in found[:2]]
-    for size in [(3,), (5,), (2,), (4, 3), (2, 2), (3, 3), (5, 2), (6, 1), (2, 5)]:
+    for size in [(3,), (5,), (2,), (4, 3), (2, 2), (3, 3), (5, 2), (6, 1), (1, 3), (2, 5)]:
         X, w = rng.normal(0, 2, size), rng.normal(0, 2, size[-1])
         found.append({"X": X, "w": w, "b": float(rng.normal(0, 2))})
-    return found
+    found.append({"X": table.astype(int), "w": np.array([0.5, -0.25]), "b": -1.125})
+    # Each again with no bias, so that the bias is blamed only if nothing else is wrong.
+    return found + [{**case, "b": 0.0} for case in found]
+
+
+def accepts(trial: Trial) -> bool:
+    """`same` alone would take one number for an array of one, and the other way round."""
+    wanted = trial.expected
+    return shape(trial.actual) == np.shape(wanted) and same(trial.actual, wanted, TOLERANCE)
 
 
 def form(
@@ -213,7 +220,6 @@ SLIPS = [
 ]
 CLUES = [
     ROUNDED,
-    *(only_for(*reach, ROWS) for reach in REACH),
     clue(
         "wrong_bias",
         "it is right when the bias is 0, so the fault is in how the bias is used.",
@@ -233,15 +239,23 @@ def _by_branch(trials: list[Trial]) -> Finding | None:
     return None
 
 
-def diagnose(trials: list[Trial]) -> Finding | None:
-    row, _, other_weights, _, no_bias = trials[:5]
-    # A loop that skips a feature never runs on a table that has only one.
-    wide = [t for t in trials if len(t.w) > 1]
-    found = _by_slips(wide) or _by_branch(wide) or recognise(CLUES, trials, TOLERANCE)
+def _by_reach(trials: list[Trial]) -> Finding | None:
+    for name, says, covers in REACH:
+        if all(t.ok == covers(t) for t in trials):
+            return Finding(name, says, ROWS)
+    return None
+
+
+def _about_values(trials: list[Trial]) -> Finding | None:
+    row, other_weights, no_bias = trials[0], trials[2], next(t for t in trials if t.b == 0)
+    # With one feature, or a table of one row, wrong code may well be right.
+    wide = [t for t in trials if 1 not in t.X.shape]
+    found = _by_slips(wide) or _by_branch(wide) or _by_reach(wide)
+    found = found or recognise(CLUES, trials, TOLERANCE)
     if found or shape(row.actual) is None:
         return found
     if np.size(row.actual) > 1:
-        says = "one row gives several numbers. Its weighted features must be added up into one."
+        says = "one row gives several numbers. Its net input is a single number."
         return Finding("not_one_number_a_row", says, ROWS)
     table = trials[1]
     if shape(table.actual) == (3,) and not table.ok:
@@ -255,7 +269,15 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     return None
 
 
-net_input = Task("net-input", "net_input", WEIGHTS, cases, diagnose=diagnose, tolerance=TOLERANCE)
+def diagnose(trials: list[Trial]) -> Finding | None:
+    reshaped = all(
+        holds(lambda t: same(np.ravel(t.actual), np.ravel(t.expected)), t) for t in trials
+    )
+    found = None if reshaped else _about_values(trials)
+    return found or recognise(ANYWHERE, trials, TOLERANCE) or pattern(trials, TOLERANCE)
+
+
+net_input = Task("net-input", "net_input", WEIGHTS, cases, accepts=accepts, diagnose=diagnose)
 
 
 def _working_net_input(X: Any, w: Any, b: float) -> np.ndarray:

@@ -84,7 +84,8 @@ def at_least_cases(rng: np.random.RandomState) -> list[Case]:
     sizes = [(k, n) for n in (3, 2, 4, 1, 5) for k in range(1, n + 1)]
     sizes[:2] = sizes[1::-1]
     sizes += [(int(rng.randint(1, n + 1)), n) for n in (6, 7, 8)]
-    return [{"k": k, "n": n} for k, n in sizes]
+    # A margin that shrinks as the gate grows, such as a tenth of k, lasts until about here.
+    return [{"k": k, "n": n} for k, n in [*sizes, (11, 12)]]
 
 
 def _needed(w: np.ndarray, b: float) -> int:
@@ -109,16 +110,14 @@ def _about_count(trials: list[Trial]) -> Finding | None:
     for name, says, count in counts:
         if all(_needed(*line(t, t.n)) == count(t) for t in trials):
             return Finding(name, says)
-    if len({(t.n, _needed(*line(t, t.n))) for t in trials}) == len({t.n for t in trials}):
-        return Finding("k_ignored", "the gate needs the same number of inputs, whatever k is.")
+    if len({(t.n, *np.append(*line(t, t.n))) for t in trials}) == len({t.n for t in trials}):
+        return Finding("k_ignored", "the weights and the bias are the same whatever k is.")
     if _always(trials, lambda t, w, b: _needed(w, b) <= t.k):
-        return Finding(
-            "threshold_too_low", "the threshold is too low for these weights.", THRESHOLD
-        )
+        says = "on this case, the threshold is too low for the weights."
+        return Finding("threshold_too_low", says, THRESHOLD)
     if _always(trials, lambda t, w, b: _needed(w, b) >= t.k):
-        return Finding(
-            "threshold_too_high", "the threshold is too high for these weights.", THRESHOLD
-        )
+        says = "on this case, the threshold is too high for the weights."
+        return Finding("threshold_too_high", says, THRESHOLD)
     says = "equal weights will do, but the threshold is sometimes too high, sometimes too low."
     return Finding("wrong_bias", says, THRESHOLD)
 
@@ -139,24 +138,15 @@ def at_least_diagnose(trials: list[Trial]) -> Finding | None:
 
 
 def detector_cases(rng: np.random.RandomState) -> list[Case]:
-    patterns: list[Any] = [
-        [1, 0, 1],
-        [0, 1],
-        [1, 0],
-        [1, 1],
-        [0, 0],
-        [1],
-        [0],
-        [0, 0, 1],
-        [1, 1, 1, 1],
-    ]
-    patterns += [[0, 1, 1, 0], [0, 0, 0], *(rng.permutation(n) % 2 for n in (5, 7))]
-    patterns += [1 * (rng.permutation(n) < on) for n, on in [(6, 1), (8, 7)]]
+    patterns: list[Any] = [[1, 0, 1], [0, 1], [1, 0], [1, 1], [0, 0], [1], [0], [0, 0, 1]]
+    patterns += [[1, 1, 1, 1], [0, 1, 1, 0], [0, 0, 0], *(rng.permutation(n) % 2 for n in (5, 7))]
+    patterns += [1 * (rng.permutation(n) < on) for n, on in [(6, 1), (12, 11)]]
     return [{"pattern": np.array(pattern)} for pattern in patterns]
 
 
 def _about_weights(trials: list[Trial]) -> Finding | None:
     """Judged by the signs of the weights where the pattern is on, and where it is off."""
+    trials = [t for t in trials if np.ptp(t.pattern)]  # or a weight may be scaled by a count of 0
     w = np.concatenate([line(t, _size(t))[0] for t in trials])
     on = np.concatenate([t.pattern for t in trials]) == 1
     signs = [set(np.sign(w[side]).tolist()) for side in (on, ~on)]
@@ -168,11 +158,11 @@ def _about_weights(trials: list[Trial]) -> Finding | None:
         return Finding("on_inputs_ignored", says)
     if signs[0] <= {-1, 0} and signs[1] == {1}:
         return Finding("weights_sign", "the weights favour the opposite of the pattern.")
-    if signs[1] == {1} or signs == [{-1}, {-1}]:
+    if signs in ([{1}, {1}], [{-1}, {-1}]):
         says = "the weights all have one sign, so they can't favour some inputs and oppose others."
         return Finding("weights_one_sign", says)
     if signs != [{1}, {-1}]:
-        return Finding("weights_ignore_pattern", "the weights' signs don't follow the pattern.")
+        return Finding("weights_ignore_pattern", "some weights' signs don't follow the pattern.")
     return None
 
 
@@ -190,7 +180,7 @@ def _about_bias(trials: list[Trial]) -> Finding | None:
     if any(np.ptp([b + sign * w.sum() for w, b in lines]) < 1e-9 for sign in (1, -1)):
         says = "the bias follows the sum of all the weights, but an input that is off adds nothing."
         return Finding("bias_sums_all_weights", says, THRESHOLD)
-    if _always(trials, lambda t, w, b: b >= t.pattern @ w - 1):
+    if _always(trials, lambda t, w, b: b >= t.pattern @ w - 1 and (b > 0 or t.pattern.sum() < 2)):
         return Finding("bias_sign", SIGN, THRESHOLD)
     if _always(failed, lambda t, w, b: t.pattern @ w + b < 0):
         says = "the threshold is so high that even the pattern doesn't reach it."
@@ -207,8 +197,9 @@ def _about_bias(trials: list[Trial]) -> Finding | None:
 def detector_diagnose(trials: list[Trial]) -> Finding | None:
     if found := about_form(trials, _size):
         return found
-    if _always(trials, lambda t, w, b: t.pattern.any() == t.ok):
-        return Finding("all_off_pattern", "it fails only on a pattern with every input off.")
+    if _always(trials, lambda t, w, b: t.ok or not np.ptp(t.pattern)):
+        which = " or ".join(sorted({f"all {t.pattern[0]}s" for t in trials if not t.ok}))
+        return Finding("uniform_pattern", f"it fails only on a pattern that is {which}.")
     signs = _about_signs(trials)
     if signs and signs.name == "bias_left_out":
         return all_of(_about_weights(trials), signs)

@@ -5,17 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import (
-    Case,
-    Finding,
-    Mistake,
-    Section,
-    Task,
-    Trial,
-    same,
-    show,
-)
-from perceptron_course.checks.aspects import about, all_of, is_pair, shape
+from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
+from perceptron_course.checks.aspects import about, all_of, first_failure, is_pair, shape
 from perceptron_course.checks.mistakes import holds
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
@@ -26,19 +17,15 @@ from .vertical import about_vertical, blows_up, low_and_high
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     def case(w: Any, b: float, low: float, high: float) -> Case:
-        return {
-            "w": np.array(w, dtype=float),
-            "b": float(b),
-            "low": float(low),
-            "high": float(high),
-        }
+        return {"w": np.array(w, float), "b": float(b), "low": float(low), "high": float(high)}
 
     found = [case([1, 2], -6, -2, 4), case([4, 0], -6, -2, 4), case([0, 2], -6, -2, 4)]
-    found += [case([3, -2], 0, 0, 4), case([2**-13, 2**-12], 2**-11, -2, 4)]
+    found += [case([3, -2], 0, 0, 4), case([3, 0], 0, 1, 4), case([2**-13, 2**-12], 2**-11, -2, 4)]
     for scale in [(1, 1), (1, -1), (-1, 1), (-1, -1), (-1, 0), (1, 0), (0, -1)]:
         w, low = rng.uniform(0.5, 3, 2) * scale, float(quarters(rng))
         found.append(case(w, rng.uniform(-4, 4), low, low + rng.randint(1, 9)))
-    return found
+    # The notebook itself passes integers for the ends.
+    return found + [{**each, "low": -3, "high": 4} for each in found[:2]]
 
 
 def form(
@@ -218,20 +205,20 @@ def _is_vertical(trial: Trial) -> bool:
 
 def diagnose(trials: list[Trial]) -> Finding | None:
     slanting = [t for t in trials if t.w.all()]
-    vertical = [t for t in trials if t.w[1] == 0]
+    vertical = [t for t in trials if t.w[1] == 0 and t.b]  # a bias of 0 hides most slips
     flat = [t for t in trials if t.w[0] == 0]
+    blown = about(about_vertical, vertical) if all(map(blows_up, vertical)) else None
     if failed := [t for t in slanting if not t.ok]:
         if all(holds(_is_vertical, t) for t in failed):
             says = "a line is taken for vertical though its second weight is not 0."
             return Finding("wrongly_vertical", says, trial=failed[0])
-        blown = about(about_vertical, vertical) if all(map(blows_up, vertical)) else None
         return (found := about(_slanting, slanting)) and all_of(found, blown)
-    if not all(t.ok for t in flat) and all(map(blows_up, vertical)):
+    if blown and all(holds(_is_vertical, t) for t in flat):
         says = "it makes a special case of the first weight being 0. The second is the divisor."
         return Finding("wrong_weight_tested", says, NORMAL)
     if not all(t.ok for t in flat):
         says = "it is wrong for a horizontal line, whose first weight is 0."
-        return Finding("horizontal_line", says, trial=next(t for t in flat if not t.ok))
+        return all_of(Finding("horizontal_line", says, trial=first_failure(flat)), blown)
     return about(about_vertical, vertical)
 
 
@@ -253,7 +240,13 @@ boundary = Task(
             "not_two_results",
             "it should return two things: the two x1 values, and then the two x2 values.",
             when=lambda t: t.actual is not None and not is_pair(t.actual) and t.w.all(),
-        )
+        ),
+        Mistake(
+            "fractions_lost",
+            "when `low` and `high` are integers, the results lose their fractions, as they do in "
+            "an array of integers.",
+            when=lambda t: isinstance(t.low, int) and same(t.actual, np.trunc(t.expected)),
+        ),
     ],
     diagnose=diagnose,
     describe=describe,

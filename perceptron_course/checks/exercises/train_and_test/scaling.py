@@ -4,22 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Mistake, Section, Trial, same, show
-from perceptron_course.checks.aspects import not_two_results, only_for, unchanged
+from perceptron_course.checks import Case, Finding, Mistake, Section, Trial, same, show
+from perceptron_course.checks.aspects import about, not_two_results, unchanged
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
+
+from ..net_input.lines import two_features_only
 
 STANDARDISE = Section("06-training-and-testing", "Standardise")
 
 
 def varied_cases(rng: np.random.RandomState) -> list[Case]:
-    """Cases in which no feature is constant."""
-    found = [
-        {
-            "X_train": np.array([[1.0, 10.0], [5.0, 30.0]]),
-            "X_test": np.array([[7.0, 25.0], [4.0, 5.0]]),
-        }
-    ]
-    for n_train, n_test, width in [(4, 1, 2), (3, 3, 3), (7, 4, 2), (9, 5, 4)]:
+    """Cases in which no feature is constant. The last has a very small deviation."""
+    rows, far = np.array([[1.0, 10.0], [5.0, 30.0]]), np.array([[11.0, 25.0], [4.0, 5.0]])
+    repeats = rows[[0, 0, 1, 0]] - [2, 0]  # with a mean of 0, too
+    found = [{"X_train": train, "X_test": far} for train in (rows, repeats)]
+    for n_train, n_test, width in [(4, 1, 2), (3, 3, 3), (7, 4, 2), (9, 5, 4), (5, 3, 1)]:
         # No two values are close, so that rounding can't be magnified by a tiny deviation.
         train, test = (
             (np.argsort(rng.rand(n, width), axis=0) + rng.uniform(0, 0.5, (n, width)))
@@ -27,7 +26,8 @@ def varied_cases(rng: np.random.RandomState) -> list[Case]:
         )
         scale, shift = np.resize([0.5, 3], width), rng.uniform(-3, 3, width)
         found.append({"X_train": train * scale + shift, "X_test": test * scale + shift + 0.75})
-    return found
+    small = {"X_train": np.array([[1, 0.0002], [5, 0.001]]), "X_test": np.array([[7, 0.0008]])}
+    return [*found, small]
 
 
 def pooled(t: Trial) -> np.ndarray:
@@ -52,7 +52,8 @@ def form(
 
 
 def _sample_deviation(X: np.ndarray, **axis: Any) -> Any:
-    return np.std(X, ddof=1, **axis)
+    n = np.sum(np.ones_like(X), **axis)  # `ddof=1` would print a warning for one row
+    return np.std(X, **axis) * np.sqrt(n / (n - 1))
 
 
 DOWN, ALONG = {"axis": 0}, {"axis": 1}
@@ -219,10 +220,17 @@ def _some_columns_untouched(trial: Trial) -> bool:
     return bool(right.any() and (right | untouched).all())
 
 
-about_scale = by_slips(
+_by_slips = by_slips(
     form,
     SLIPS,
     [
+        Mistake(
+            "wrong_shape",
+            "the numbers are right, but each set should keep the shape that it came in.",
+            when=lambda t: same(
+                [*map(np.ravel, t.actual)], [*map(np.ravel, t.expected)], TOLERANCE
+            ),
+        ),
         Mistake(
             "rounded",
             ROUNDED.says,
@@ -237,7 +245,7 @@ about_scale = by_slips(
         ),
         Mistake(
             "divides_by_zero",
-            "every value is divided by 0, though no feature is constant.",
+            "no value is finite, as when every feature is divided by 0.",
             when=lambda t: not np.isfinite(np.vstack(t.actual)).any(),
         ),
         *(
@@ -258,13 +266,15 @@ about_scale = by_slips(
             "the training set's deviation is 1, but its mean doesn't come out as 0.",
             when=lambda t: _train_has(t, np.std, 1) and not _train_has(t, np.mean, 0),
         ),
-        only_for(
-            "feature_count_fixed",
-            "it works only with two features.",
-            lambda t: t.X_train.shape[1] == 2,
-        ),
     ],
 )
+
+
+def about_scale(trials: list[Trial]) -> Finding | None:
+    # One test row or one feature gives a deviation of 0, and how that is met is beside the point.
+    plain = [t for t in trials if 1 not in t.X_test.shape]
+    found = about(_by_slips, trials if all(t.ok for t in plain) else plain)
+    return found or two_features_only(trials, lambda t: t.X_train.shape[1])
 
 
 def describe(trial: Trial) -> str:

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, Task, Trial
-from perceptron_course.checks.aspects import only_for
+from perceptron_course.checks.aspects import about, only_for
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     pairs: list[Any] = [([1, 0, 0, 1], [1, 0, 1, 1]), ([0, 1], [0, 1]), ([1, 0, 1], [0, 1, 0])]
-    pairs += [([0, 0, 0, 1, 1, 0, 1], [0, 0, 0, 0, 0, 1, 1])]
+    pairs += [([0, 0, 0, 1, 1, 0, 1], [0, 0, 0, 0, 0, 1, 1]), ([1], [1])]
     pairs += [(rng.permutation(n) % 2, 1 * (rng.permutation(n) < 5)) for n in (13, 23)]
     flat = [{"predictions": np.array(predictions), "y": np.array(y)} for predictions, y in pairs]
     return flat + [{**case, "predictions": case["predictions"][:, None]} for case in flat]
@@ -154,6 +154,24 @@ SLIPS = [
         lambda marks, t: _share_among(marks, t.predictions),
     ),
 ]
+_by_slips = by_slips(
+    form,
+    SLIPS,
+    [
+        ROUNDED,
+        Mistake("percentage", PERCENTAGE, when=lambda t: abs(t.actual - 100 * t.expected) < 1),
+        only_for(
+            "flat_only",
+            "it works on flat predictions, but not on a column.",
+            lambda t: t.predictions.ndim == 1,
+        ),
+        only_for(
+            "column_only",
+            "it works on a column, but not on a flat array.",
+            lambda t: t.predictions.ndim == 2,
+        ),
+    ],
+)
 
 accuracy = Task(
     "accuracy",
@@ -182,23 +200,6 @@ accuracy = Task(
             lambda t: (t.predictions.flat[0] == t.y[0]) / len(t.y),
         ),
     ],
-    diagnose=by_slips(
-        form,
-        SLIPS,
-        [
-            ROUNDED,
-            Mistake("percentage", PERCENTAGE, when=lambda t: abs(t.actual - 100 * t.expected) < 1),
-            only_for(
-                "flat_only",
-                "it works on flat predictions, but not on a column.",
-                lambda t: t.predictions.ndim == 1,
-            ),
-            only_for(
-                "column_only",
-                "it works on a column, but not on a flat array.",
-                lambda t: t.predictions.ndim == 2,
-            ),
-        ],
-    ),
+    diagnose=lambda trials: about(_by_slips, [t for t in trials if len(t.y) > 1]),
     tolerance=TOLERANCE,
 )

@@ -12,11 +12,15 @@ from perceptron_course.checks.aspects import raising, shape
 SHUFFLE = Section("06-training-and-testing", "Shuffle and split")
 # With this many rows, a fair shuffle looks unshuffled less than once in a billion times.
 MANY = 40
+# And over this many seeds, it leaves a row of the first case out of every test set about as rarely.
+SEEDS = 56
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     X, y = np.arange(1.0, 7)[:, None] * [1, 10], np.array([0, 0, 0, 1, 1, 1])
-    found = [{"X": X, "y": y, "n_test": n_test, "seed": 3} for n_test in (2, 1)]
+    # The last two have one feature and one training row, and rows that repeat.
+    tables = [(X, 2), (X, 1), (X[:, :1], 5), (X[[0, 0, 0, 3, 3, 3]], 1)]
+    found = [{"X": X, "y": y, "n_test": n_test, "seed": 3} for X, n_test in tables]
     # 49 * (16 / 49) falls just short of 16, which catches a count that is rebuilt from a share.
     for n, width, n_test, seed in [(MANY, 2, 17, 0), (49, 3, 16, rng.randint(1, 1000))]:
         X = rng.permutation(n * width).reshape(n, width) / 4
@@ -29,7 +33,7 @@ def probe(split: Any, X: np.ndarray, y: np.ndarray, n_test: int, seed: int) -> A
     first = split(*given, n_test, seed)
     if first is None:
         return None
-    seeds = (seed, seed + 1) if len(y) >= MANY else ()
+    seeds = (seed, seed + 1) if len(y) >= MANY else range(SEEDS * (n_test == 2))
     more = [split(X.copy(), y.copy(), n_test, each) for each in seeds]
     return {"parts": first, "more": more, "given": given}
 
@@ -47,9 +51,15 @@ class Split:
     @cached_property
     def rows(self) -> list[list[int]]:
         """For each set, the number of each of its rows in X, or -1 for one that isn't there."""
-        number = {tuple(row): i for i, row in enumerate(self.t.X.tolist())}
-        tables = (np.asarray(part).tolist() for part in self.parts[::2])
-        return [[number.get(tuple(row), -1) for row in table] for table in tables]
+        copies: dict[tuple[float, ...], list[int]] = {}
+        for i, row in enumerate(self.t.X.tolist()):
+            copies.setdefault(tuple(row), []).append(i)
+
+        def number(row: list[float]) -> int:
+            unused = copies.get(tuple(row), [-1])
+            return unused.pop() if len(unused) > 1 else unused[0]
+
+        return [list(map(number, np.asarray(part).tolist())) for part in self.parts[::2]]
 
     @property
     def labels(self) -> np.ndarray:
@@ -59,10 +69,10 @@ class Split:
     def order(self) -> list[int]:
         return self.rows[0] + self.rows[1]
 
-    def test_sets(self) -> list[set[int]]:
-        """Those of this call, of another with the same seed, and of one with the next seed."""
-        calls = [self, *(Split(self.t, parts) for parts in self.t.actual["more"])]
-        return [set(call.rows[1]) for call in calls]
+    @cached_property
+    def more(self) -> list["Split"]:
+        """With MANY rows, calls with this seed and the next. With few, SEEDS calls or none."""
+        return [Split(self.t, parts) for parts in self.t.actual["more"]]
 
     def is_one_block(self) -> bool:
         test = set(self.rows[1])
@@ -138,17 +148,25 @@ FLAWS: list[tuple[str, str, Callable[[Split], Any]]] = [
     ),
     (
         "seed_not_used",
-        "two calls with the same seed give different splits.",
-        lambda s: len(s.t.y) >= MANY and s.test_sets()[0] != s.test_sets()[1],
+        "two calls with the same seed give different results.",
+        lambda s: len(s.t.y) >= MANY and s.order != s.more[0].order,
     ),
     (
         "seed_fixed",
-        "the split is the same whatever `seed` is.",
-        lambda s: len(s.t.y) >= MANY and s.test_sets()[0] == s.test_sets()[2],
+        "another seed gives the same test set.",
+        lambda s: len(s.t.y) >= MANY and set(s.rows[1]) == set(s.more[1].rows[1]),
+    ),
+    (
+        "row_never_picked",
+        f"over {SEEDS} seeds, some row never gets into the test set. Each should have a chance.",
+        lambda s: (
+            len(s.more) == SEEDS
+            and len({row for each in s.more for row in each.rows[1]}) < len(s.t.y)
+        ),
     ),
     (
         "data_modified",
-        "it reorders the caller's own X or y, which should stay as they were.",
+        "it changes the caller's own X or y, which should stay as they were.",
         lambda s: not same(s.t.actual["given"], [s.t.X, s.t.y]),
     ),
 ]

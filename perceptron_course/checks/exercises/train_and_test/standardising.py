@@ -22,8 +22,9 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     by_hand = {"X_train": np.array([[1.0, 4.0], [5.0, 4.0]]), "X_test": np.array([[7.0, 6.0]])}
     X = quarters(rng, 6, 3) + 10 * np.arange(6)[:, None]
     X[:4, 0] = X[0, 0]
-    small = {"X_train": np.array([[1, 0.002], [5, 0.01]]), "X_test": np.array([[7, 0.008]])}
-    return [*varied_cases(rng), by_hand, {"X_train": X[:4], "X_test": X[4:]}, small]
+    one_row = {"X_train": np.array([[3.0, -2.0, 0.0]]), "X_test": np.array([[1.0, 5.0, 2.0]])}
+    *varied, small = varied_cases(rng)
+    return [*varied, by_hand, {"X_train": X[:4], "X_test": X[4:]}, one_row, small]
 
 
 def _constant(trial: Trial) -> np.ndarray:
@@ -61,10 +62,7 @@ def diagnose(trials: list[Trial]) -> Finding | None:
         if failed := [t for t in ordinary if not t.ok]:
             return about(_about_constant_features, failed)
         return None if small.fault else Finding("every_deviation_changed", GUARD_TOO_WIDE)
-    # A single test row has a deviation of 0 too, and how that is met is beside the point.
-    return about(about_scale, [t for t in varied if len(t.X_test) > 1]) or about(
-        about_scale, varied
-    )
+    return about_scale(varied)
 
 
 standardise = Task(

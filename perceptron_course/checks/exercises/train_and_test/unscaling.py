@@ -6,7 +6,7 @@ from perceptron_course.checks import Case, Finding, Task, Trial, same, show
 from perceptron_course.checks.aspects import about, all_of, one_of, outright
 from perceptron_course.checks.slips import TOLERANCE
 
-from ..net_input.lines import about_form, line
+from ..net_input.lines import about_form, line, two_features_only
 from .scaling import STANDARDISE
 
 
@@ -16,7 +16,8 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     for n in (2, 3, 5, 2):
         (w, mean), std = rng.uniform(-3, 3, (2, n)), rng.uniform(0.5, 3, n)
         found.append({"w": w, "b": float(rng.uniform(-3, 3)), "mean": mean, "std": std})
-    return found
+    one_narrow_feature = {"w": w[:1], "b": -2.0, "mean": np.array([0.5]), "std": np.array([2**-6])}
+    return [*found, one_narrow_feature]
 
 
 _weights = one_of(
@@ -142,8 +143,9 @@ _bias = one_of(
 
 
 def diagnose(trials: list[Trial]) -> Finding | None:
+    trials = [t for t in trials if len(t.w) > 1]
     if all(t.ok for t in trials if len(t.w) == 2):
-        return Finding("feature_count_fixed", "it works only with two features.")
+        return two_features_only(trials, lambda t: len(t.w))
     form = about_form(trials, lambda t: len(t.w))
     if (form and form.name != "bias_is_a_vector") or any(t.actual is None for t in trials):
         return form

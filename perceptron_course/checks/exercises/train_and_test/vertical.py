@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Finding, Trial, numbers
+from perceptron_course.checks import Finding, Trial, numbers, same
 from perceptron_course.checks.aspects import is_pair, one_of, outright
 from perceptron_course.checks.slips import Slip
 
@@ -60,6 +60,8 @@ _vertical_slips = one_of(
 def blows_up(trial: Trial) -> bool:
     if trial.fault:
         return trial.fault.error == "ZeroDivisionError"
+    if is_pair(trial.actual) and same(trial.actual[0], trial.expected[0]):
+        return False  # it is in the right place, and only drawn very long
     parts = map(numbers, trial.actual if is_pair(trial.actual) else [trial.actual])
     return any(part is not None and not (np.abs(part) < 1e4).all() for part in parts)
 
@@ -67,7 +69,7 @@ def blows_up(trial: Trial) -> bool:
 def about_vertical(trials: list[Trial]) -> Finding | None:
     if all(map(blows_up, trials)):
         says = (
-            "when the second weight is 0 it divides by 0, or by next to it. That line is vertical."
+            "a second weight of 0 makes it blow up, as dividing by 0 does. That line is vertical."
         )
         return Finding("divides_by_zero_weight", says, NORMAL)
     if any(t.fault for t in trials):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Finding, Task, Trial
+from perceptron_course.checks import Finding, Task, Trial
 from perceptron_course.checks.aspects import about, all_of, is_pair
 from perceptron_course.checks.slips import TOLERANCE
 
@@ -12,10 +12,6 @@ from ..train_and_test import scaling
 from .tensors import DTYPES, LINE_BY_LINE, TORCH_ERRORS, described
 
 FLOAT32 = "torch.float32"
-
-
-def cases(rng: np.random.RandomState) -> list[Case]:
-    return [case for case in scaling.varied_cases(rng) if len(case["X_test"]) > 1]
 
 
 def probe(standardise: Any, X_train: np.ndarray, X_test: np.ndarray) -> Any:
@@ -67,7 +63,7 @@ standardise = Task(
     "standardise",
     "standardise",
     LINE_BY_LINE,
-    cases,
+    scaling.varied_cases,
     [*TORCH_ERRORS, scaling.NOT_TWO],
     probe=probe,
     diagnose=diagnose,

@@ -16,6 +16,7 @@ from perceptron_course.checks.slips import TOLERANCE
 from ..net_input import weighing
 from ..update_rule import predicting, updating
 from .tensors import (
+    DTYPE_CHANGED,
     FLOAT64_TOLERANCE,
     LINE_BY_LINE,
     PRECISION_LOST,
@@ -66,7 +67,11 @@ def _stand_in(task: str, method: str) -> StandIn:
     def repaired(theirs: Any) -> Any:
         from perceptron_course.models.torch_perceptron import TorchPerceptron
 
-        return type(CLASS, (theirs,), {method: getattr(TorchPerceptron, method)})
+        def working(self: Any, X: Any) -> Any:
+            # Integer labels could cost an update the digits that it keeps with their own labels.
+            return getattr(TorchPerceptron, method)(self, X).to(self.dtype)
+
+        return type(CLASS, (theirs,), {method: working})
 
     return StandIn(task, CLASS, repaired)
 
@@ -78,9 +83,10 @@ net_input = returning_a_tensor(
         weighing.net_input,
         answer=CLASS,
         section=LINE_BY_LINE,
-        cases=_in_both_dtypes(weighing.cases, 1),
+        cases=_in_both_dtypes(weighing.cases, 0),
         probe=_calling("net_input"),
-    )
+    ),
+    DTYPE_CHANGED,
 )
 
 predict = returning_a_tensor(
@@ -103,8 +109,8 @@ def _update_has_an_axis(trial: Trial) -> bool:
 SHAPE_ERRORS = [
     Mistake(
         "update_is_a_vector",
-        "`update` is a vector. It should be one number, from this row's prediction and label. In "
-        "the loop, `X` and `y` are still the whole data set.",
+        "`update` has an axis, and should be one number. It may get that from the features, from "
+        "the whole of `X` or `y`, or from a `predict` that gives one row an axis.",
         when=_update_has_an_axis,
     ),
     raising(
@@ -114,7 +120,7 @@ SHAPE_ERRORS = [
     ),
     raising(
         "whole_table_in_weights",
-        "the weights' step is a table, not a row. In the loop, `X` is still the whole table.",
+        "the weights' step is a table, not a row, as when it uses all of `X` or adds an axis.",
         r"broadcast shape \[\d+, \d+\]",
     ),
 ]
@@ -122,7 +128,7 @@ SHAPE_ERRORS = [
 
 def _update_cases(rng: np.random.RandomState) -> list[Case]:
     found = _in_both_dtypes(updating.cases, -2)(rng)
-    beyond_float32 = {"w": np.array([0.1, 0.2]), "b": 0.1, "X": np.array([[1.1, 2.3]])}
+    beyond_float32 = {"eta": 0.1, "w": np.array([0.1, 0.2]), "b": 0.1, "X": np.array([[1.1, 2.3]])}
     return [*found, {**found[0], **beyond_float32}]
 
 

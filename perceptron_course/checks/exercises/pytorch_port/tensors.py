@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Finding, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import first_failure, raising
+from perceptron_course.checks import Finding, Mistake, Section, Task, Trial, same, show
+from perceptron_course.checks.aspects import first_failure, raising, shape
 from perceptron_course.checks.mistakes import ANYWHERE, pattern, recognise
 from perceptron_course.checks.slips import TOLERANCE
 
@@ -17,7 +17,8 @@ DTYPES = Section("07-pytorch", "Dtypes and devices")
 FLOAT64_TOLERANCE = 1e-12
 PRECISION_LOST = Finding(
     "precision_lost",
-    "in float64 only the first digits are right, as when a number passes through float32.",
+    "in float64 only the first digits are right, as when a number passes through float32. "
+    "A Python float times a tensor of integers is float32 too.",
     DTYPES,
 )
 NO_NUMPY = "NumPy can't reach a tensor on a GPU, so this check keeps tensors from it too"
@@ -31,7 +32,7 @@ TORCH_ERRORS = [
     ),
     raising(
         "needs_matrices",
-        "the function that multiplies is given a vector where it needs a matrix.",
+        "the function that multiplies is given a vector for a matrix, or the other way round.",
         r"must be a matrix|vector \+ matrix @ vector expected",
     ),
     raising(
@@ -130,14 +131,33 @@ def digits_lost(trial: Trial, expected: Any, actual: Any) -> str:
     return f"With {show(trial.case)},\nit should give {wanted[at]:.12g}. Yours is {got[at]:.12g}."
 
 
-def returning_a_tensor(task: Task) -> Task:
-    """The same task, for an answer whose result must be a tensor with all its digits."""
+DTYPE_CHANGED = Mistake(
+    "dtype_changed",
+    "the result's dtype is not the one that the class was given.",
+    when=lambda t: t.actual["dtype"] != t.expected["dtype"],
+    section=DTYPES,
+)
+NOT_FLAT = Mistake(
+    "wrong_shape",
+    "the labels are right, but the result should be flat, even for one row.",
+    when=lambda t: shape(t.actual["values"]) != shape(t.expected["values"]),
+)
+
+
+def returning_a_tensor(task: Task, also: Mistake | None = None) -> Task:
+    """The same task, for a result that must be a tensor with all its digits, and free of `also`."""
+
+    def spoilt(trial: Trial) -> bool:
+        return bool(also and also.when and also.when(trial))
+
+    def accepts(trial: Trial) -> bool:
+        return trial.actual["dtype"] and _values(trial, FLOAT64_TOLERANCE).ok and not spoilt(trial)
 
     def diagnose(trials: list[Trial]) -> Finding | None:
         values = list(map(_values, trials))
         if all(trial.ok for trial in values):
             if all(trial.actual["dtype"] for trial in trials):
-                return PRECISION_LOST
+                return recognise([also] if also else [], trials, TOLERANCE) or PRECISION_LOST
             says = "the numbers are right, but they are not a tensor, so this won't run on a GPU."
             return Finding("not_a_tensor", says, LINE_BY_LINE, first_failure(trials))
         found = task.diagnose(values) if task.diagnose else None
@@ -150,6 +170,12 @@ def returning_a_tensor(task: Task) -> Task:
 
     def describe(trial: Trial) -> str:
         values = _values(trial)
+        if values.ok and trial.actual["dtype"] and spoilt(trial):
+            wanted, got = (
+                each["dtype"] if also is DTYPE_CHANGED else f"of shape {shape(each['values'])}"
+                for each in (trial.expected, trial.actual)
+            )
+            return f"With {show(trial.case)},\nthe result should be {wanted}. Yours is {got}."
         if values.ok and trial.actual["dtype"]:
             return digits_lost(trial, values.expected, values.actual)
         if values.ok:
@@ -164,7 +190,7 @@ def returning_a_tensor(task: Task) -> Task:
     return replace(
         task,
         probe=lambda answer, **case: described(task.probe(answer, **case)),
-        accepts=lambda trial: trial.actual["dtype"] and _values(trial, FLOAT64_TOLERANCE).ok,
+        accepts=accepts,
         mistakes=[*TORCH_ERRORS, *task.mistakes],
         diagnose=diagnose,
         describe=describe,

@@ -9,9 +9,9 @@ from perceptron_course.checks import Case, Mistake, Section, Task, Trial, show
 from perceptron_course.checks.aspects import only_for, shape, unchanged
 from perceptron_course.checks.slips import Slip, by_slips
 
-from ..update_rule.exact import quarters
+from ..update_rule.exact import TINY, quarters
 from ..update_rule.predicting import TIES
-from .tensors import returning_a_tensor, tensor
+from .tensors import NOT_FLAT, returning_a_tensor, tensor
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
@@ -21,13 +21,24 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         (W, b, [[1, 1], [0, 2]]),  # a net input of 0 decides
         (W[:2], b[:2], [[3, 0], [0, 0], [2, 3]]),  # half vote for 1
         (W, b, [[2, 1]]),
+        (W[:2], b[:2], [[1, 0], [0, 2], [1 - TINY, 0]]),  # a tie, or all but, makes up the half
     ]
     # Where sizes are equal, a wrong axis gives wrong values in place of an error.
-    sizes = [(5, 24, 3), (4, 16, 2), (3, 3, 3), (8, 8, 8), (7, 7, 2), (1, 6, 2), (9, 20, 4)]
+    sizes = [
+        (5, 24, 3),
+        (4, 16, 2),
+        (3, 3, 3),
+        (8, 8, 8),
+        (7, 7, 2),
+        (1, 6, 2),
+        (9, 20, 4),
+        (3, 5, 1),
+    ]
     drawn = [(quarters(rng, m, d), 2 * quarters(rng, m), quarters(rng, n, d)) for m, n, d in sizes]
+    close_call = (np.ones((201, 2)), -np.arange(201), [[99, 0.5], [100, 0.5]])  # 100 and 101 votes
     return [
         {name: np.array(values, dtype=float) for name, values in zip("WbX", case)}
-        for case in [*by_hand, *drawn]
+        for case in [*by_hand, *drawn, close_call]
     ]
 
 
@@ -94,6 +105,8 @@ SLIPS = [
         lambda z: z >= 0.5,
         lambda z: z > 0.5,
         lambda z: z >= 1,
+        lambda z: z > -1,
+        lambda z: z >= -0.5,
     ),
     Slip(
         "labels_swapped",
@@ -143,7 +156,8 @@ SLIPS = [
     ),
     _bar(
         "half_rounded_down",
-        "with an odd number of perceptrons, less than half is enough.",
+        "with an odd number of perceptrons, less than half can be enough.",
+        lambda count, voters, t: count >= round(voters / 2),
         lambda count, voters, t: count >= voters // 2,
     ),
     _bar(
@@ -193,6 +207,7 @@ SLIPS = [
         ),
         *(lambda count, voters, t: count >= len(t.X) // 2, lambda count, voters, t: count >= 2),
         lambda count, voters, t: count / voters >= voters / 2,
+        lambda count, voters, t: count >= 100,  # half of the notebook's 200
     ),
 ]
 
@@ -249,9 +264,12 @@ vote = returning_a_tensor(
                     Mistake("one_voter", "one perceptron decides alone.", partial(_alone, at))
                     for at in (0, -1)
                 ),
-                Mistake("wrong_axis", WRONG_AXIS, when=lambda t: shape(t.actual) == t.b.shape),
-                only_for(
-                    "size_fixed", "it works only with two features.", lambda t: t.X.shape[1] == 2
+                # `gives` holds every case to this shape, since a square one has it anyway.
+                Mistake(
+                    "wrong_axis",
+                    WRONG_AXIS,
+                    lambda t: np.reshape(t.actual, t.b.shape),
+                    when=lambda t: shape(t.actual) == t.b.shape,
                 ),
                 only_for(
                     "one_row_or_perceptron",
@@ -261,5 +279,6 @@ vote = returning_a_tensor(
             ],
         ),
         describe=describe,
-    )
+    ),
+    NOT_FLAT,
 )

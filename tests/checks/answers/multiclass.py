@@ -28,7 +28,7 @@ ANSWERS = {
     "scores": [
         (RIGHT, scores("(W @ X.T).T + b")),
         (RIGHT, scores("np.stack([X @ w + bias for w, bias in zip(W, b)], axis=-1)")),
-        ("not_an_array", scores("(X @ W.T + b).tolist()")),
+        (RIGHT, scores("(X @ W.T + b).tolist()")),
         ("integers_mishandled", scores("(X @ W.T + b).astype(X.dtype)")),
         ("weights_not_transposed", scores("X @ W + b")),
         ("classes_in_rows", scores("W @ X.T + b")),

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, StandIn, Task, Trial, same
-from perceptron_course.checks.mistakes import ANYWHERE
 from perceptron_course.checks.slips import ROUNDED, Slip, by_slips, clue
 from perceptron_course.models.multiclass import MulticlassPerceptron
 
@@ -188,22 +187,12 @@ CLUES = [
     ),
 ]
 
-
-def _right_numbers(t: Trial) -> bool:
-    return same(t.actual, t.expected, 1e-6)
-
-
 scores = Task(
     "scores",
     "class_scores",
     SCORES,
     cases,
     [
-        Mistake(
-            "not_an_array",
-            "the scores are right, but they should come back as a NumPy array, not a list.",
-            when=_right_numbers,
-        ),
         INTEGERS,
         Mistake(
             "bias_for_each_feature",
@@ -221,10 +210,8 @@ scores = Task(
             lambda t: t.expected.T,
         ),
     ],
-    # `predict` may rely on an array's methods, so the right numbers in a list won't do.
-    accepts=lambda t: isinstance(t.actual, np.ndarray) and _right_numbers(t),
     diagnose=by_slips(
-        scores_form, SCORES_SLIPS, [SQUEEZED, ROUNDED, ONE_ROW_ONLY, TABLE_ONLY, *CLUES, *ANYWHERE]
+        scores_form, SCORES_SLIPS, [SQUEEZED, ROUNDED, ONE_ROW_ONLY, TABLE_ONLY, *CLUES]
     ),
     tolerance=1e-6,
 )

@@ -110,9 +110,7 @@ def judge(
             details = _details(task, finding.trial or next(t for t in practice if not t.ok))
     section = finding.section or task.section
     link = section.link(book_url)
-    message = lay_out(
-        f"✗ {task.name}: {finding.says}", [*details, *aside, f"See {section}.", link]
-    )
+    message = lay_out(f"✗ {task.name}: {finding.says}", [*details, *aside, f"See {section}.", link])
     return Verdict(task.name, False, message, finding.name, finding.says, str(section), link)
 
 

@@ -8,9 +8,9 @@ from perceptron_course.checks import Case, Finding, Mistake, StandIn, Task, Tria
 from perceptron_course.checks.aspects import all_of, first_failure, shape
 from perceptron_course.models import Perceptron
 
-from ..update_rule import predicting
 from ..update_rule.exact import TINY, quarters
-from ..update_rule.predicting import STEP
+from ..update_rule.sections import STEP, TIES
+from ..update_rule.step_forms import about_labels
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
@@ -57,8 +57,7 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     # Numbers and arrays may go through different code, so a slip may be in just one of them.
     for where, some in [("", whole), ("for an array, ", arrays), ("for one number, ", singles)]:
         shown = first_failure(some)
-        labels = predicting.about_labels([_as_neuron(t) for t in some]) if shown else None
-        if labels and labels.name != "depends_on_other_rows":  # there are no rows here
+        if shown and (labels := about_labels([_as_neuron(t) for t in some])):
             return all_of(Finding(labels.name, where + labels.says, labels.section, shown), reach)
         if len(whole) < len(trials):
             break
@@ -86,7 +85,7 @@ step = Task(
             "nothing_at_tie+number_only",
             "no branch covers a net input of exactly 0, and `if` can't take an array.",
             lambda t: t.expected if t.z != 0 else None,
-            section=predicting.TIES,
+            section=TIES,
         ),
         Mistake(
             "nothing_returned+number_only",

@@ -11,7 +11,7 @@ from perceptron_course.checks.mistakes import ANYWHERE, holds, pattern, recognis
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import Perceptron
 
-from ..update_rule.predicting import ROWS, THRESHOLD, WEIGHTS
+from ..update_rule.sections import ROWS, THRESHOLD, WEIGHTS
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:

@@ -10,7 +10,7 @@ from perceptron_course.checks.aspects import only_for, shape, unchanged
 from perceptron_course.checks.slips import Slip, by_slips
 
 from ..update_rule.exact import TINY, quarters
-from ..update_rule.predicting import TIES
+from ..update_rule.sections import TIES
 from .tensors import NOT_FLAT, returning_a_tensor, tensor
 
 

@@ -8,7 +8,7 @@ from perceptron_course.checks import Case, Finding, Section, Task, Trial, number
 from perceptron_course.checks.aspects import all_of
 
 from .exact import TINY, quarters, rows_with, weights
-from .sections import LABELS, ROWS, STEP, THRESHOLD, TIES, WEIGHTS  # noqa: F401
+from .sections import LABELS, ROWS, STEP
 from .step_forms import about_labels, about_like_rows, net_inputs
 
 

@@ -60,7 +60,7 @@ _KNOWN_ERRORS = [
         "`^` is used on numbers. In Python it means exclusive or, not a power.",
     ),
     (
-        r"can't multiply sequence|can only concatenate|unsupported operand.*'(list|tuple)'",
+        r"can't multiply sequence|can only concatenate|(unsupported|bad) operand.*'(list|tuple)'",
         "list_arithmetic",
         "arithmetic is done on a list or tuple, which doesn't work number by number.",
     ),

@@ -1,6 +1,7 @@
 """Recognise a known mistake, and the mistakes that can be made in any task."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ def _gives_the_same(gives: Callable[[Trial], Any], trial: Trial, tolerance: floa
         value = gives(trial)
     except Exception:
         return trial.fault is not None
-    return trial.fault is None and same(trial.actual, value, tolerance)
+    return trial.fault is None and holds(lambda t: same(t.actual, value, tolerance), trial)
 
 
 def recognise(mistakes: Iterable[Mistake], trials: list[Trial], tolerance: float) -> Finding | None:
@@ -55,6 +56,12 @@ def _transposed(trial: Trial) -> bool:
     return np.ndim(trial.expected) == 2 and same(np.transpose(trial.actual), trial.expected)
 
 
+def _left_at_zero(end: int, trial: Trial) -> np.ndarray:
+    result = np.array(trial.expected)
+    result[end] = 0
+    return result
+
+
 def _holds_a_function(value: Any) -> bool:
     if isinstance(value, list):
         return any(map(_holds_a_function, value))
@@ -80,6 +87,14 @@ ANYWHERE = [
     Mistake("wrong_shape", "the numbers are right, but the shape is not.", when=_only_reshaped),
     Mistake("transposed", "the rows and the columns have changed places.", when=_transposed),
     Mistake("sign_flipped", "every sign is reversed.", gives=lambda t: -np.asarray(t.expected)),
+    *(
+        Mistake(
+            f"{which}_skipped",
+            f"the {which} row or entry of the result is left at 0. See where the loop {does}.",
+            gives=partial(_left_at_zero, end),
+        )
+        for end, which, does in [(0, "first", "starts"), (-1, "last", "stops")]
+    ),
     Mistake(
         "results_swapped",
         "the two results come back in the wrong order.",

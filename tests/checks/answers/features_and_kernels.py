@@ -28,6 +28,13 @@ STILL_RIGHT = {}
 
 ANSWERS = {
     "quadratic": [
+        (
+            "first_skipped",
+            "def quadratic_features(X):\n"
+            "    Q = np.zeros((len(X), 5))\n"
+            "    for i, (a, b) in list(enumerate(X))[1:]: Q[i] = a, b, a * a, a * b, b * b\n"
+            "    return Q",
+        ),
         (RIGHT, "def quadratic_features(X):\n    return [[a, b, a*a, a*b, b*b] for a, b in X]"),
         (RIGHT, (f"np.column_stack({COLUMNS})", "np.c_[X, X * x1[:, None], x2 * x2]")),
         ("constant_column", ("[x1, x2,", "[x1**0, x1, x2,")),

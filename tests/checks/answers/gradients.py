@@ -46,6 +46,14 @@ ANSWERS = {
     ],
     "gradient": [
         (
+            "nan_when_certain",
+            gradient(
+                "p = sigmoid(X @ w + b)",
+                "slope = ((1 - y) / (1 - p) - y / p) * p * (1 - p)",
+                "return X.T @ slope / len(y), slope.mean()",
+            ),
+        ),
+        (
             RIGHT,
             gradient(
                 "e = y - 1 / (1 + np.exp(-X @ w - b))",
@@ -277,6 +285,10 @@ ANSWERS = {
         ("weight_count_fixed", ("len(w)", "2")),
     ],
     "forward": [
+        (
+            "square_misread",
+            ("hidden_w.T", "(hidden_w if len(hidden_w) == X.shape[1] else hidden_w.T)"),
+        ),
         (
             RIGHT,
             forward(

@@ -26,6 +26,7 @@ STILL_RIGHT = {"counts = np.zeros((n_classes, n_classes))": "floats hold the sam
 
 ANSWERS = {
     "scores": [
+        ("square_misread", scores("X @ (W if len(W) == X.shape[-1] else W.T) + b")),
         (RIGHT, scores("(W @ X.T).T + b")),
         (RIGHT, scores("np.stack([X @ w + bias for w, bias in zip(W, b)], axis=-1)")),
         (RIGHT, scores("(X @ W.T + b).tolist()")),
@@ -231,6 +232,14 @@ ANSWERS = {
         (None, predict("z[..., :-1].argmax(axis=-1)")),
     ],
     "update": [
+        (
+            "prediction_made_again",
+            "def update(W, b, xi, target, eta):\n"
+            "    if predict(xi, W, b) != target:\n"
+            "        W[predict(xi, W, b)] -= eta * xi; b[predict(xi, W, b)] -= eta\n"
+            "        W[target] += eta * xi; b[target] += eta\n"
+            "    return W, b",
+        ),
         (RIGHT, ("prediction != target", "True")),
         (
             RIGHT,

@@ -182,6 +182,13 @@ ANSWERS = {
         (None, rule(b="self.w_.sum()")),
     ],
     "repeats": [
+        ("gives_up", ("!= 0:", "!= 0 and count < 100:")),
+        (
+            "bias_not_updated",
+            closed_form(
+                "max(0, np.ceil(-z / (shift - eta)) if target else z // (shift - eta) + 1)"
+            ),
+        ),
         (
             RIGHT,
             """
@@ -211,7 +218,6 @@ ANSWERS = {
         ("count_below_zero", closed_form("np.ceil(-z / shift) if target else z // shift + 1")),
         ("bias_missing", ("xi @ w + b", "xi @ w")),
         ("overwritten", ("w = w + ", "w = ")),
-        ("gives_up", ("!= 0:", "!= 0 and count < 10:")),
         ("bias_not_updated+wrong_at_tie", ("b = b + eta * error", "pass", ">= 0", "> 0")),
     ],
     "moons": [

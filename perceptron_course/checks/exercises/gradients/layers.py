@@ -55,6 +55,12 @@ SLIPS = [
         np.matmul,
     ),
     Slip(
+        "square_misread",
+        "it goes wrong only when `hidden_w` is square, and so fits either way round.",
+        "weigh",
+        lambda X, W: X @ (W if len(W) == len(W.T) else W.T),
+    ),
+    Slip(
         "reshaped_for_transposed",
         "`hidden_w` is reshaped, which mixes up the neurons' weights. Transposing doesn't.",
         "weigh",

@@ -16,9 +16,10 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [3.0, -4.0], [5.0, 1.0], [-1.0, 3.0]]), np.array([1, 0, 0, 0])
     found: list[Case] = [{"X": X, "y": y, "w": np.zeros(2), "b": 0.0}]
     found.append({"X": X[:1], "y": y[:1], "w": np.array([1.0, -1.0]), "b": 2.0})
-    # Sure of itself, and wrong: p is all but 1, and then all but 0.
+    # Sure of itself, and wrong: p is all but 1, then all but 0, and then rounds to 1.
     found += [
-        {"X": X[2:3], "y": np.array([b < 0], int), "w": np.zeros(2), "b": b} for b in (9.0, -9.0)
+        {"X": X[2:3], "y": np.array([b < 0], int), "w": np.zeros(2), "b": b}
+        for b in (9.0, -9.0, 40.0)
     ]
     for n, width in [(3, 3), (5, 2), (7, 4), (5, 1), (1, 3)]:
         X, y, w = rng.normal(size=(n, width)), rng.permutation(n) % 2, rng.normal(size=width)
@@ -47,7 +48,14 @@ gradient = Task(
     "gradient",
     ACTIVATIONS,
     cases,
-    [not_two_results("the weights' slopes", "the bias's")],
+    [
+        not_two_results("the weights' slopes", "the bias's"),
+        Mistake(
+            "nan_when_certain",
+            "it gives nan once p rounds to 1, as dividing by 1 − p does. That factor cancels.",
+            when=lambda t: t.b == 40 and np.isnan(t.actual[1]),
+        ),
+    ],
     diagnose=by_slips(
         form,
         SLIPS,

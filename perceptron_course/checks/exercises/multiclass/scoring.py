@@ -100,6 +100,12 @@ SCORES_SLIPS = [
         lambda X, W: W.T @ X,
     ),
     Slip(
+        "square_misread",
+        "it goes wrong only when W is square, and so fits either way round.",
+        "product",
+        lambda X, W: X @ (W if len(W) == len(W.T) else W.T),
+    ),
+    Slip(
         "weights_reshaped",
         "W is reshaped, which scrambles it. That is not the same as swapping rows and columns.",
         "product",
@@ -179,11 +185,6 @@ CLUES = [
         "bias_mishandled",
         "it is right when the biases are 0, but not otherwise.",
         lambda t: not t.b.any(),
-    ),
-    clue(
-        "features_mixed",
-        "it is right for one feature, but not always for several.",
-        lambda t: t.W.shape[1] == 1,
     ),
 ]
 

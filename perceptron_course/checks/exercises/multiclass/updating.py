@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -82,18 +83,14 @@ def _stepped(t: Trial, size: float) -> list[np.ndarray]:
     return [old + size * (new - old) for old, new in zip((t.W, t.b), t.expected)]
 
 
-def _predicted_again(t: Trial) -> bool:
-    """Whether the class lowered is one that wins only once the step has begun."""
-    for order in ["WbWb", "WWbb"]:
-        W, b = t.W.copy(), t.b.copy()
-        for position, name in enumerate(order):
-            first = order.index(name) == position
-            row = t.target if first else book_predict(t.xi, W, b)
-            array, step = (W, t.eta * t.xi) if name == "W" else (b, t.eta)
-            array[row] += step if first else -step
-        if same(t.actual, [W, b]):
-            return True
-    return False
+def _predicted_again(order: tuple[Any, ...], t: Trial) -> list[np.ndarray]:
+    """The four moves in this order, with a fresh prediction for each that lowers a class."""
+    W, b = t.W.copy(), t.b.copy()
+    for name, sign in order if winner(t) != t.target else ():
+        row = t.target if sign == 1 else book_predict(t.xi, W, b)
+        array, step = (W, t.eta * t.xi) if name == "W" else (b, t.eta)
+        array[row] += sign * step
+    return [W, b]
 
 
 def _scores(t: Trial) -> np.ndarray:
@@ -144,10 +141,13 @@ MISTAKES = [
         )
         for f in (int, abs, np.sign)
     ),
-    Mistake(
-        "prediction_made_again",
-        "it predicts again after the weights have begun to move, and may get another class.",
-        when=_predicted_again,
+    *(
+        Mistake(
+            "prediction_made_again",
+            "it predicts again after the weights have begun to move, and may get another class.",
+            partial(_predicted_again, order),
+        )
+        for order in permutations(product("Wb", (1, -1)))
     ),
 ]
 BY_SITUATION = [

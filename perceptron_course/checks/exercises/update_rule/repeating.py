@@ -18,7 +18,7 @@ def repeats_cases(rng: np.random.RandomState) -> list[Case]:
         return {"w": w, "b": float(z - w @ x), "xi": x, "target": target, "eta": eta}
 
     by_hand = [(-7, 1), (7, 0), (2, 1), (-2, 0), (0, 1), (0, 0), (-1, 1)]
-    by_hand += [(8, 1), (-8, 0), (-40, 1), (100, 0)]  # far on the right side, and far on the wrong
+    by_hand += [(8, 1), (-8, 0), (-41, 1), (361, 0)]  # far on the right side, and far on the wrong
     found = [case([-1, 1], [1, 2], z, target, 0.5) for z, target in by_hand]
     # A row that lands on a tie has one feature, so that even its length is exact.
     found += [case([1], [2], z, target, 0.5) for z, target in [(-5, 1), (5, 0)]]

@@ -1,0 +1,40 @@
+"""Whatever a learner's code returns, the judge gives a verdict and a message, and never raises."""
+
+import numpy as np
+import pytest
+from exercise import NAMES, load
+
+from perceptron_course.checks.judging import judge
+from perceptron_course.checks.plain import decode, encode
+
+DISTORTIONS = [
+    lambda value: np.asarray(value) + 3 + np.cos(np.asarray(value)),
+    lambda value: np.asarray(value) * np.nan,
+    lambda value: np.ravel(value)[:0],
+    lambda value: np.tile(value, (2, 1, 3)),
+    lambda value: [value, [value]],
+    lambda value: {"a": value},
+    lambda _: "text",
+    lambda _: None,
+    lambda _: object(),
+]
+
+
+def distorted(value, distort):
+    """The same structure, with each number or array in it distorted."""
+    if isinstance(value, dict):
+        return {key: distorted(item, distort) for key, item in value.items()}
+    if isinstance(value, list):
+        return [distorted(item, distort) for item in value]
+    return value if value is None or isinstance(value, str) else distort(value)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_distorted_result_fails_with_a_message(name):
+    exercise = load(name)
+    for task in exercise.tasks.values():
+        key = exercise.key(task.name, None)
+        for number, distort in enumerate(DISTORTIONS):
+            outcomes = [{"value": encode(distorted(decode(v), distort))} for v in key.expected]
+            verdict = judge(task, key, outcomes)
+            assert verdict.message.startswith(f"✗ {task.name}: "), (task.name, number)

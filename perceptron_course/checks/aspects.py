@@ -14,6 +14,12 @@ from .task import Finding, Mistake, Section, Trial
 Diagnosis = Callable[[list[Trial]], Finding | None]
 OfTrial = Callable[[Trial], Any]
 
+INTEGERS = Mistake(
+    "integers_mishandled",
+    "it is right for floats, but not when X holds integers, as it does here.",
+    when=lambda t: t.X.dtype.kind == "i",
+)
+
 
 def unchanged(value: Any, *_: Any) -> Any:
     return value

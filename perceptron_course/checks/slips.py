@@ -49,9 +49,16 @@ def together(findings: Sequence[Finding | Slip]) -> Finding:
 
 
 def by_slips(
-    form: Callable[..., Any], slips: Sequence[Slip], otherwise: Sequence[Mistake] = ()
+    form: Callable[..., Any],
+    slips: Sequence[Slip],
+    otherwise: Sequence[Mistake] = (),
+    clues: Sequence[Mistake] = (),
 ) -> Callable[[list[Trial]], Finding | None]:
-    """A task's `diagnose`: one slip, or else two, or else one of the looser `otherwise`."""
+    """A task's `diagnose`: one slip, or else two, or else one of the looser `otherwise`.
+
+    `clues` count only if the last case fails. It must be an ordinary one, from which each clue's
+    simple cases differ in just one way.
+    """
 
     def explains(chosen: Sequence[Slip], trials: list[Trial]) -> bool:
         parts = [slip.part for slip in chosen]
@@ -75,7 +82,8 @@ def by_slips(
         # Many slips raise alike, so only a wrong value can tell them apart.
         telling = [t for t in trials if not t.ok and not t.fault and t.actual is not None]
         found = telling and named([telling[-1], *trials])
-        return found or recognise(otherwise, trials, TOLERANCE)
+        looser = otherwise if trials[-1].ok else [*otherwise, *clues]
+        return found or recognise(looser, trials, TOLERANCE)
 
     return diagnose
 

@@ -8,7 +8,7 @@ from perceptron_course.checks.judging import judge
 from perceptron_course.checks.plain import decode, encode
 
 DISTORTIONS = [
-    lambda value: np.asarray(value) + 3 + np.cos(np.asarray(value)),
+    lambda value: np.asarray(value) + 3 + np.tanh(value),
     lambda value: np.asarray(value) * np.nan,
     lambda value: np.ravel(value)[:0],
     lambda value: np.tile(value, (2, 1, 3)),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.linalg import norm
 
-from perceptron_course.checks import Case, Finding, Mistake, Task, Trial, same
+from perceptron_course.checks import Case, Mistake, Task, Trial, same
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 
 from .kernel_maps import KERNELS
@@ -246,10 +246,6 @@ CLUES = [
 ]
 
 
-def diagnose(trials: list[Trial]) -> Finding | None:
-    return by_slips(gaussian_form, GAUSSIAN_SLIPS, [] if trials[-1].ok else CLUES)(trials)
-
-
 gaussian = Task(
     "gaussian",
     "gaussian_kernel",
@@ -272,6 +268,6 @@ gaussian = Task(
             lambda t: np.trunc(t.expected + TOLERANCE),
         ),
     ],
-    diagnose=diagnose,
+    diagnose=by_slips(gaussian_form, GAUSSIAN_SLIPS, clues=CLUES),
     tolerance=TOLERANCE,
 )

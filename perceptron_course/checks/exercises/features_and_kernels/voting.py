@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Finding, Mistake, Task, Trial
+from perceptron_course.checks import Case, Mistake, Task, Trial
 from perceptron_course.checks.aspects import raising
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models.kernel import gaussian_kernel
@@ -178,10 +178,6 @@ CLUES = [
 ]
 
 
-def diagnose(trials: list[Trial]) -> Finding | None:
-    return by_slips(net_input_form, NET_INPUT_SLIPS, [] if trials[-1].ok else CLUES)(trials)
-
-
 kernel_net_input = Task(
     "kernel-net-input",
     "kernel_net_input",
@@ -205,6 +201,6 @@ kernel_net_input = Task(
         ),
     ],
     probe=net_input_probe,
-    diagnose=diagnose,
+    diagnose=by_slips(net_input_form, NET_INPUT_SLIPS, clues=CLUES),
     tolerance=TOLERANCE,
 )

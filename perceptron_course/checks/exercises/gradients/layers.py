@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Case, Finding, Section, Task, Trial, show
+from perceptron_course.checks import Case, Section, Task, Trial, show
 from perceptron_course.checks.aspects import only_for, raising, unchanged
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models.logistic import sigmoid
@@ -251,10 +251,6 @@ CLUES = [
 ]
 
 
-def diagnose(trials: list[Trial]) -> Finding | None:
-    return by_slips(form, SLIPS, [] if trials[-1].ok else CLUES)(trials)
-
-
 def describe(trial: Trial) -> str:
     hidden = trial.X @ trial.hidden_w.T + trial.hidden_b
     return (
@@ -281,7 +277,7 @@ forward = Task(
             "must be Tensor, not",
         ),
     ],
-    diagnose=diagnose,
+    diagnose=by_slips(form, SLIPS, clues=CLUES),
     describe=describe,
     tolerance=TOLERANCE,
 )

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Task, Trial
+from perceptron_course.checks.aspects import INTEGERS
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
-from .radii import INPUT_CHANGED, INTEGERS, MEASURES, picking, twice
+from .radii import INPUT_CHANGED, MEASURES, picking, twice
 
 
 def line_cases(rng: np.random.RandomState) -> list[Case]:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Section, Task, Trial, same
+from perceptron_course.checks.aspects import INTEGERS
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
@@ -22,11 +23,6 @@ def twice(answer: Any, /, **case: Any) -> Any:
     return first if same(second, first) else {"first call": first, "second call": second}
 
 
-INTEGERS = Mistake(
-    "integers_mishandled",
-    "it is right for floats, but not when X holds integers, as it does here.",
-    when=lambda t: t.X.dtype.kind == "i",
-)
 INPUT_CHANGED = Mistake(
     "input_changed",
     "it changes an array that it is given, so a second call gives another result.",

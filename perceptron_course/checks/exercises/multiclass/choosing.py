@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Mistake, Task, Trial, same, show
+from perceptron_course.checks.aspects import INTEGERS
 from perceptron_course.checks.mistakes import ANYWHERE
 from perceptron_course.checks.slips import Slip, by_slips
 
 from .scoring import (
     BIAS_SLIPS,
-    INTEGERS,
     SCORES,
     SCORES_STAND_IN,
     SQUEEZED,

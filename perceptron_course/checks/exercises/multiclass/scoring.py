@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, StandIn, Task, Trial, same
+from perceptron_course.checks.aspects import INTEGERS
 from perceptron_course.checks.slips import ROUNDED, Slip, by_slips, clue
 from perceptron_course.models.multiclass import MulticlassPerceptron
 
@@ -67,11 +68,6 @@ def scores_form(
     return finish(add(product(t.X, t.W), t.b))
 
 
-INTEGERS = Mistake(
-    "integers_mishandled",
-    "it is right for floats, but not when X holds integers, as it does here.",
-    when=lambda t: t.X.dtype.kind == "i",
-)
 ONE_ROW_ONLY = Mistake(
     "one_row_only",
     "it is right for a single row, but not for a table of rows.",

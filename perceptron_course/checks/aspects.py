@@ -14,12 +14,6 @@ from .task import Finding, Mistake, Section, Trial
 Diagnosis = Callable[[list[Trial]], Finding | None]
 OfTrial = Callable[[Trial], Any]
 
-INTEGERS = Mistake(
-    "integers_mishandled",
-    "it is right for floats, but not when X holds integers, as it does here.",
-    when=lambda t: t.X.dtype.kind == "i",
-)
-
 
 def unchanged(value: Any, *_: Any) -> Any:
     return value
@@ -61,6 +55,15 @@ def raising(name: str, says: str, pattern: str, section: Section | None = None) 
     """A mistake that is known by the wording of the error that it causes."""
     return Mistake(
         name, says, when=lambda t: t.fault and re.search(pattern, t.fault.message), section=section
+    )
+
+
+def integers_in(argument: str) -> Mistake:
+    """Code that fails only where this argument holds integers."""
+    return Mistake(
+        "integers_mishandled",
+        f"it is right for floats, but not when `{argument}` holds integers, as it does here.",
+        when=lambda t: np.asarray(t.case[argument]).dtype.kind == "i",
     )
 
 

@@ -55,7 +55,7 @@ _KNOWN_ERRORS = [
         "a single number is treated as if it were an array.",
     ),
     (
-        r"bitwise_xor|for \^:",
+        r"ufunc 'bitwise_xor'|bitwise_xor_cpu|for \^:",
         "caret_for_power",
         "`^` is used on numbers. In Python it means exclusive or, not a power.",
     ),
@@ -65,14 +65,19 @@ _KNOWN_ERRORS = [
         "arithmetic is done on a list or tuple, which doesn't work number by number.",
     ),
     (
-        r"same dtype|expected scalar type|Cannot cast ufunc|can't be cast to|boolean subtract"
-        r"|did not contain a loop|boolean negative",
+        r"boolean (subtract|negative)",
+        "bool_arithmetic",
+        "NumPy won't subtract or negate True and False. Turn them into numbers first.",
+    ),
+    (
+        r"same dtype|expected scalar type|Cannot cast ufunc|can't be cast to"
+        r"|did not contain a loop",
         "dtype_mismatch",
         "the numbers are of types that this operation can't combine.",
     ),
     (
         r"broadcast|not aligned|mismatch in its core|must match the size|size mismatch"
-        r"|cannot be multiplied|cannot reshape|1D tensors expected",
+        r"|cannot be multiplied|cannot reshape|1D tensors expected|Length of weights",
         "shape_mismatch",
         "the shapes of two arrays don't fit together.",
     ),

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import faults
 from .cells import Session
-from .mistakes import ANYWHERE, holds, pattern, recognise
+from .mistakes import ANYWHERE, axis_lost, holds, pattern, recognise
 from .plain import decode, encode, numbers, same, show
 from .probing import Outcome, observe
 from .task import Case, Fault, Finding, Task, Trial, Verdict
@@ -99,10 +99,18 @@ def judge(
             _trial(task, case, expected, outcome)
             for (case, expected), outcome in zip(key.decoded, outcomes, strict=True)
         ]
-        if all(trial.ok for trial in trials):
-            return right
         practice = trials[: key.shown]
-        if all(trial.ok for trial in practice):
+        if all(trial.ok for trial in trials):
+            lost = [t for t in practice if task.keeps_axes and axis_lost(t.actual, t.expected)]
+            if not lost:
+                return right
+            says = "the numbers are right, but an axis of length 1 is lost, as with `squeeze`."
+            finding = Finding("axis_lost", says)
+            details = [
+                f"With {show(lost[0].case)},",
+                "yours has a bare number for an array of one.",
+            ]
+        elif all(trial.ok for trial in practice):
             says = "it is right on the practice cases, but not on others of the same kind."
             finding, details = Finding("practice_cases_only", says), []
         else:

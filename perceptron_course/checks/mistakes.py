@@ -52,6 +52,15 @@ def _only_reshaped(trial: Trial) -> bool:
     )
 
 
+def axis_lost(actual: Any, expected: Any) -> bool:
+    """Whether a result that is otherwise right has fewer axes somewhere than it should."""
+    if isinstance(expected, dict):
+        return any(axis_lost(actual[key], item) for key, item in expected.items())
+    if isinstance(expected, list):
+        return any(map(axis_lost, actual, expected))
+    return np.ndim(actual) < np.ndim(expected)
+
+
 def _transposed(trial: Trial) -> bool:
     return np.ndim(trial.expected) == 2 and same(np.transpose(trial.actual), trial.expected)
 

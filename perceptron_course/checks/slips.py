@@ -20,7 +20,7 @@ TOLERANCE = 1e-5
 
 ROUNDED = Mistake(
     "rounded",
-    "the result is rounded. Return it with all its digits.",
+    "the result has lost digits. It is rounded, or it is stored in an array of integers.",
     when=lambda t: any(
         same(t.actual, rounded)
         for rounded in (

@@ -114,6 +114,7 @@ class Task:
     stand_ins: Sequence[StandIn] = ()
     tolerance: float = 1e-7
     max_lines: int = 100_000
+    keeps_axes: bool = False
 
 
 @dataclass(frozen=True)

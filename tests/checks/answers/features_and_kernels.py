@@ -264,7 +264,7 @@ ANSWERS = {
         ("constant_missing", features("r * X", "X**2", "r * pairs")),
         ("cross_terms_missing", features("ones", "r * X", "X**2")),
         ("squares_miscounted", features("ones", "r * X", "r * X**2", "r * pairs")),
-        ("two_features_only", features("ones", "r * X", "X**2", "r * X[:, 0] * X[:, 1]")),
+        ("some_feature_counts_fail", features("ones", "r * X", "X**2", "r * X[:, 0] * X[:, 1]")),
         ("kernel_for_features", features("(1 + X @ X.T) ** 2")),
         ("not_a_row_each", ("np.column_stack([one", "np.array([one")),
         (
@@ -346,7 +346,7 @@ ANSWERS = {
             """,
         ),
         ("squares_missing", ("other in extended.T]", "other in extended.T][:-1]")),
-        ("two_features_only", features("ones", "r * X[:, :2]", "X**2", "r * pairs")),
+        ("some_feature_counts_fail", features("ones", "r * X[:, :2]", "X**2", "r * pairs")),
         ("feature_count_varies", features("ones", "r * X[:, X.any(0)]", "X**2", "r * pairs")),
         ("rows_mixed", features("ones", "r * X[::-1]", "X**2", "r * pairs")),
         (None, features("ones", "r * X", "X**2", "np.sqrt(2 * pairs)")),
@@ -433,6 +433,13 @@ ANSWERS = {
         (None, ("A[:, np.newaxis]", "A[:len(B), np.newaxis]")),
     ],
     "kernel-net-input": [
+        (
+            "integers_mishandled",
+            "def kernel_net_input(X, rows, alpha, b, kernel):\n"
+            "    z = np.full(len(X), b)\n"
+            "    z[:] = kernel(X, rows) @ alpha + b\n"
+            "    return z",
+        ),
         (RIGHT, (VOTE, "alpha @ kernel(rows, X) + b")),
         (RIGHT, (VOTE, "[b + sum(alpha * kernel([x], rows)[0]) for x in X]")),
         ("bias_missing", (" + b", "")),

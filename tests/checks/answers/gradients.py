@@ -46,6 +46,10 @@ ANSWERS = {
     ],
     "gradient": [
         (
+            "axis_lost",
+            gradient("d = sigmoid(X @ w + b) - y", "return np.squeeze(d @ X) / len(y), d.mean()"),
+        ),
+        (
             "nan_when_certain",
             gradient(
                 "p = sigmoid(X @ w + b)",
@@ -286,6 +290,20 @@ ANSWERS = {
     ],
     "forward": [
         (
+            "axis_lost",
+            forward(
+                "h = np.maximum(X @ hidden_w.T + hidden_b, 0)",
+                "return np.squeeze(h @ output_w + output_b)",
+            ),
+        ),
+        (
+            None,
+            forward(
+                "relu = np.vectorize(lambda z: max(0, z))",
+                "return relu(X @ hidden_w.T + hidden_b) @ output_w + output_b",
+            ),
+        ),
+        (
             "square_misread",
             ("hidden_w.T", "(hidden_w if len(hidden_w) == X.shape[1] else hidden_w.T)"),
         ),
@@ -394,6 +412,10 @@ ANSWERS = {
         (None, ("hidden_w.T", "abs(hidden_w).T")),
     ],
     "descend": [
+        (
+            None,
+            ("loss.backward()", "loss.backward(); torch.nn.utils.clip_grad_norm_(parameters, 100)"),
+        ),
         (
             RIGHT,
             descend(

@@ -232,6 +232,7 @@ ANSWERS = {
         (None, predict("z[..., :-1].argmax(axis=-1)")),
     ],
     "update": [
+        ("integers_mishandled", ("eta * xi", "(eta * xi).astype(xi.dtype)")),
         (
             "prediction_made_again",
             "def update(W, b, xi, target, eta):\n"
@@ -559,6 +560,7 @@ ANSWERS = {
         ),
     ],
     "centres": [
+        ("integers_mishandled", centres("c, (-squares / 2).astype(c.dtype)")),
         (RIGHT, centres("c.tolist(), -squares / 2")),
         (RIGHT, centres("3 * (c - c.mean(axis=0)), 7 - 1.5 * squares")),
         ("farthest_wins", centres("-2 * c, squares")),

@@ -173,7 +173,7 @@ ANSWERS = {
         (None, vote("return torch.sign(X @ W.T + b + 0.001).sum(1) >= 0")),
         (None, (">= 0.5", "> 0.49")),
         (None, ("W.T", "(W if len(W) == X.shape[1] else W.T)")),
-        ("wrong_shape", (", 1, 0)", ", 1, 0).squeeze()")),
+        ("axis_lost", (", 1, 0)", ", 1, 0).squeeze()")),
         ("values_and_indices", vote("p = (X @ W.T + b >= 0).float()", "return torch.mode(p, 1)")),
         (
             "wrong_shape",

@@ -90,6 +90,7 @@ ANSWERS = {
         ("syntax_error", step("np.where(Z >= 0, 1, 0")),
     ],
     "update": [
+        ("bool_arithmetic", rule("self.eta * ((target == 1) - (self.net_input(xi) >= 0))")),
         (RIGHT, rule("(self.eta, -self.eta)[1 - target] * (target != P)")),
         (RIGHT, rule("P - target", "-self.eta * update * xi", "-self.eta * update")),
         (RIGHT, rule(w="np.dot(update, xi)")),

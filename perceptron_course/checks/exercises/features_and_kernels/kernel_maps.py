@@ -77,7 +77,7 @@ def kernel_map_diagnose(trials: list[Trial]) -> Finding | None:
             says = "it is right for two features, but not always for more. Every pair has a term."
             return Finding("cross_terms_wrong", says)
         says = "it is right for two features, but not for every number of them."
-        return Finding("two_features_only", says)
+        return Finding("some_feature_counts_fail", says)
     if all(t.ok == (t.A.shape[1] == 3) for t in trials):
         return Finding("feature_count_fixed", "it is right for three features, but not for others.")
     if any(t.fault for t in of_two):

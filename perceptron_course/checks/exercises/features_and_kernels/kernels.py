@@ -24,6 +24,7 @@ def gaussian_cases(rng: np.random.RandomState) -> list[Case]:
         case([[3]], [[0.5]], 1.0),
         case([[1, 2]], [[1, 1], [-1, 2]], 2.0),
         case([[1, 1], [-1, 2], [0, -6]], [[1, 2]], 2.0),
+        case([[60, 0]], [[60, 1], [0, 0]], 2.0),  # close together, but far from the origin
         case(rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), 2.5),
         # Each is simpler than the last case in just one way, so that it can place a fault.
         case(A, B, 1.0),
@@ -270,4 +271,5 @@ gaussian = Task(
     ],
     diagnose=by_slips(gaussian_form, GAUSSIAN_SLIPS, clues=CLUES),
     tolerance=TOLERANCE,
+    keeps_axes=True,
 )

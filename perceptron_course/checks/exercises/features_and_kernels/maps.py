@@ -76,7 +76,7 @@ def quadratic_diagnose(trials: list[Trial]) -> Finding | None:
         at = next(i for i, name in enumerate(made) if name != WANTED[i])
         seen = f"holds {made[at]}" if made[at] else "is not right"
         name = "doubled_not_squared" if made[at] in ("2x₁", "2x₂") else "wrong_column"
-        findings.append(Finding(name, f"column {at} {seen}. It should be {WANTED[at]}."))
+        findings.append(Finding(name, f"the column that should hold {WANTED[at]} {seen}."))
     elif missing:
         findings.append(Finding("columns_missing", f"there is no column for {', '.join(missing)}."))
     elif len(made) > len(WANTED):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Task, Trial
-from perceptron_course.checks.aspects import raising
+from perceptron_course.checks.aspects import integers_in, raising
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models.kernel import gaussian_kernel
 
@@ -32,7 +32,7 @@ def net_input_cases(rng: np.random.RandomState) -> list[Case]:
         case([[1, 2]], [[1, 0], [2, 1], [0, 3]], [2, 0, -3], -1.0, linear),
         case(rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), [2, -3, 1], -2.0, square),
         case([[1], [-3]], [[2]], [-3], 2.0, linear),
-        case(X, rows[:3], [2, -3, -1], 0.0, near),
+        case(X, rows[:3], [2, -3, -1], 0, near),
         case(X, rows[:3], [1, 1, 1], 3.0, near),
         # Each is simpler than the last case in just one way, so that it can place a fault.
         case(X, rows, alpha, 0.0, square),
@@ -184,6 +184,7 @@ kernel_net_input = Task(
     KERNELS,
     net_input_cases,
     [
+        integers_in("b"),
         raising(
             "kernel_given_single_rows",
             "the kernel is given something that is not a table. Even one row must have two axes.",
@@ -203,4 +204,5 @@ kernel_net_input = Task(
     probe=net_input_probe,
     diagnose=by_slips(net_input_form, NET_INPUT_SLIPS, clues=CLUES),
     tolerance=TOLERANCE,
+    keeps_axes=True,
 )

@@ -18,7 +18,7 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     return [
         {"start": [5.0], "eta": 0.125},
         {"start": [5.0, -3.0], "eta": 0.25},
-        {"start": [np.array([[-30.0, 0.7]])], "eta": 0.3},
+        {"start": [np.array([[-3000.0, 0.7]])], "eta": 0.3},
         {"start": [rng.normal(0, 2, shape) for shape in shapes], "eta": rng.uniform(0.05, 0.2)},
         # Each slope depends on the other parameter, so both must be known before either moves.
         {"start": [5.0, -3.0], "eta": 0.25, "coupled": True},

@@ -16,7 +16,7 @@ NAMES = ("X", "hidden_w", "hidden_b", "output_w", "output_b")
 
 def cases(rng: np.random.RandomState) -> list[Case]:
     by_hand: list[Any] = [[[1, 2]], [[1, 2], [-3, 0]], [-1, 1], [-2, 3], 1]
-    found = [by_hand, [[[1, 2], [-1, 0], [0, 0.53]], *by_hand[1:]]]
+    found = [by_hand, [[[-1, 0], [1, 2], [0, 0.53]], *by_hand[1:]]]
     # Where sizes are equal, a wrong axis gives wrong values in place of an error.
     for n, width, neurons in [(3, 3, 3), (5, 2, 4), (4, 3, 1), (4, 1, 4), (4, 2, 4), (1, 3, 6)]:
         shapes = [(n, width), (neurons, width), (neurons,), (neurons,), ()]
@@ -280,4 +280,5 @@ forward = Task(
     diagnose=by_slips(form, SLIPS, clues=CLUES),
     describe=describe,
     tolerance=TOLERANCE,
+    keeps_axes=True,
 )

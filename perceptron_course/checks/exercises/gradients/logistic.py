@@ -91,4 +91,5 @@ gradient = Task(
     describe=describe,
     stand_ins=[StandIn("sigmoid", "sigmoid", lambda _: logistic.sigmoid)],
     tolerance=TOLERANCE,
+    keeps_axes=True,
 )

@@ -254,4 +254,5 @@ slopes = Task(
     ),
     describe=describe,
     tolerance=TOLERANCE,
+    keeps_axes=True,
 )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Task, Trial
-from perceptron_course.checks.aspects import INTEGERS
+from perceptron_course.checks.aspects import integers_in
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
@@ -228,7 +228,7 @@ margin = Task(
     line_cases,
     [
         INPUT_CHANGED,
-        INTEGERS,
+        integers_in("X"),
         Mistake("sign_flipped", "the result has the wrong sign.", lambda t: -t.expected),
         Mistake(
             "divided_by_row_length",

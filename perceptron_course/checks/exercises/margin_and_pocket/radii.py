@@ -6,7 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Section, Task, Trial, same
-from perceptron_course.checks.aspects import INTEGERS
+from perceptron_course.checks.aspects import integers_in
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
@@ -206,7 +206,11 @@ radius = Task(
     "radius",
     MEASURES,
     radius_cases,
-    [INPUT_CHANGED, INTEGERS, Mistake("ignores_inputs", "it gives 0 for any table.", lambda t: 0)],
+    [
+        INPUT_CHANGED,
+        integers_in("X"),
+        Mistake("ignores_inputs", "it gives 0 for any table.", lambda t: 0),
+    ],
     probe=twice,
     diagnose=by_slips(
         radius_form,

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Task, Trial, same, show
+from perceptron_course.checks.aspects import integers_in
 from perceptron_course.checks.slips import TOLERANCE, Slip, by_slips
 
 from .scoring import SCORES, book_scores
@@ -19,7 +20,8 @@ from .scoring import SCORES, book_scores
 def cases(rng: np.random.RandomState) -> list[Case]:
     by_hand = [[[1, 0], [5, 0], [1, 4]], [[1], [5]], [[0, 0], [0.5, 0], [0, -0.25]]]
     drawn = [rng.normal(0, 2, shape) for shape in [(3, 3), (2, 6), (6, 2), (5, 4)]]
-    return [{"centres": np.array(centres, float)} for centres in [*by_hand, *drawn]]
+    found = [{"centres": np.array(centres, float)} for centres in [*by_hand, *drawn]]
+    return [*found, {"centres": np.array([[1, 0], [2, 2], [0, 3]])}]
 
 
 def essence(W: Any, b: Any) -> np.ndarray:
@@ -64,7 +66,8 @@ SLIPS = [
     Slip("weights_sign_flipped", "the weights have the wrong sign.", "weights", np.negative),
     Slip(
         "factor_of_two",
-        "the biases are out of proportion to the weights: a factor of 2 has gone astray.",
+        "the biases are out of proportion to the weights. Either a factor of 2 has gone astray, or "
+        "`centres` is rescaled in place before the biases are worked out from it.",
         "bias",
         *_scaled(2, 0.5, 4),
     ),
@@ -156,6 +159,7 @@ centres = Task(
     "nearest_centre",
     SCORES,
     cases,
+    [integers_in("centres")],
     accepts=accepts,
     diagnose=diagnose,
     describe=describe,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Mistake, Task, Trial, same, show
-from perceptron_course.checks.aspects import INTEGERS
+from perceptron_course.checks.aspects import integers_in
 from perceptron_course.checks.mistakes import ANYWHERE
 from perceptron_course.checks.slips import Slip, by_slips
 
@@ -178,7 +178,7 @@ predict = Task(
             when=lambda t: t.X.ndim == 1 and np.ndim(t.actual) > 0 and same(t.actual, t.expected),
         ),
         SQUEEZED,
-        INTEGERS,
+        integers_in("X"),
         Mistake(
             "scores_ignored",
             "it picks the largest feature of X. It should pick the largest score.",

@@ -58,7 +58,8 @@ CONFUSION_SLIPS = [
     ),
     Slip(
         "whole_row_counted",
-        "an example adds to whole rows or columns. It should add to one entry.",
+        "an example adds to whole rows or columns. Either an index is missing, or the rows are "
+        "all one list, as `[row] * n` makes them.",
         "entry",
         lambda i, j: i,
         lambda i, j: j,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, StandIn, Task, Trial, same
-from perceptron_course.checks.aspects import INTEGERS
+from perceptron_course.checks.aspects import integers_in
 from perceptron_course.checks.slips import ROUNDED, Slip, by_slips, clue
 from perceptron_course.models.multiclass import MulticlassPerceptron
 
@@ -190,7 +190,7 @@ scores = Task(
     SCORES,
     cases,
     [
-        INTEGERS,
+        integers_in("X"),
         Mistake(
             "bias_for_each_feature",
             "a class's bias is added with every product. It should be added once.",

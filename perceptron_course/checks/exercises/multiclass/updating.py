@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import raising
+from perceptron_course.checks.aspects import integers_in, raising
 from perceptron_course.checks.mistakes import recognise
 from perceptron_course.checks.slips import TOLERANCE, together
 
@@ -37,7 +37,7 @@ def cases(rng: np.random.RandomState) -> list[Case]:
         weights, xi = rng.normal(size=(n_classes, n_features)), rng.normal(size=n_features)
         ranks = rng.permutation(n_classes)
         found.append(case(weights, 1 - ranks / 2 - weights @ xi, xi, np.argmax(ranks == rank), eta))
-    return found
+    return [*found, {**found[0], "xi": np.array([3, 1])}]
 
 
 def _changed(t: Trial) -> set[int]:
@@ -102,6 +102,7 @@ def _in_columns(t: Trial) -> list[np.ndarray]:
 
 
 MISTAKES = [
+    integers_in("xi"),
     Mistake(
         "nothing_returned_when_right",
         "it returns nothing when the prediction is right. It should return W and b unchanged.",

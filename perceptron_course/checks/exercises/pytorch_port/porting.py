@@ -85,6 +85,7 @@ net_input = returning_a_tensor(
         section=LINE_BY_LINE,
         cases=_in_both_dtypes(weighing.cases, 0),
         probe=_calling("net_input"),
+        keeps_axes=True,
     ),
     DTYPE_CHANGED,
 )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import first_failure, raising, shape
+from perceptron_course.checks.aspects import first_failure, raising
 from perceptron_course.checks.mistakes import ANYWHERE, pattern, recognise
 from perceptron_course.checks.slips import TOLERANCE
 
@@ -128,7 +128,8 @@ def _values(trial: Trial, tolerance: float = TOLERANCE) -> Trial:
 def digits_lost(trial: Trial, expected: Any, actual: Any) -> str:
     wanted, got = np.ravel(expected), np.ravel(actual)
     at = np.argmax(np.abs(wanted - got))
-    return f"With {show(trial.case)},\nit should give {wanted[at]:.12g}. Yours is {got[at]:.12g}."
+    should = f"one of the numbers should be {wanted[at]:.12g}"
+    return f"With {show(trial.case)},\n{should}. Yours is {got[at]:.12g}."
 
 
 DTYPE_CHANGED = Mistake(
@@ -136,11 +137,6 @@ DTYPE_CHANGED = Mistake(
     "the result's dtype is not the one that the class was given.",
     when=lambda t: t.actual["dtype"] != t.expected["dtype"],
     section=DTYPES,
-)
-NOT_FLAT = Mistake(
-    "wrong_shape",
-    "the labels are right, but the result should be flat, even for one row.",
-    when=lambda t: shape(t.actual["values"]) != shape(t.expected["values"]),
 )
 
 
@@ -171,10 +167,7 @@ def returning_a_tensor(task: Task, also: Mistake | None = None) -> Task:
     def describe(trial: Trial) -> str:
         values = _values(trial)
         if values.ok and trial.actual["dtype"] and spoilt(trial):
-            wanted, got = (
-                each["dtype"] if also is DTYPE_CHANGED else f"of shape {shape(each['values'])}"
-                for each in (trial.expected, trial.actual)
-            )
+            wanted, got = trial.expected["dtype"], trial.actual["dtype"]
             return f"With {show(trial.case)},\nthe result should be {wanted}. Yours is {got}."
         if values.ok and trial.actual["dtype"]:
             return digits_lost(trial, values.expected, values.actual)

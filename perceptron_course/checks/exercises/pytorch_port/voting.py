@@ -11,7 +11,7 @@ from perceptron_course.checks.slips import Slip, by_slips
 
 from ..update_rule.exact import TINY, quarters
 from ..update_rule.sections import TIES
-from .tensors import NOT_FLAT, returning_a_tensor, tensor
+from .tensors import returning_a_tensor, tensor
 
 
 def cases(rng: np.random.RandomState) -> list[Case]:
@@ -279,6 +279,6 @@ vote = returning_a_tensor(
             ],
         ),
         describe=describe,
+        keeps_axes=True,
     ),
-    NOT_FLAT,
 )

@@ -27,7 +27,11 @@ def varied_cases(rng: np.random.RandomState) -> list[Case]:
         scale, shift = np.resize([0.5, 3], width), rng.uniform(-3, 3, width)
         found.append({"X_train": train * scale + shift, "X_test": test * scale + shift + 0.75})
     small = {"X_train": np.array([[1, 0.0002], [5, 0.001]]), "X_test": np.array([[7, 0.0008]])}
-    return [*found, small]
+    years = {
+        "X_train": np.array([[2001.0], [2002], [2006]]),
+        "X_test": np.array([[2004.0], [1999]]),
+    }
+    return [*found, years, small]
 
 
 def pooled(t: Trial) -> np.ndarray:

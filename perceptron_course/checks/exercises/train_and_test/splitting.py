@@ -196,7 +196,7 @@ def describe(trial: Trial) -> str:
         return f"{given} yours gave None."
     lines = [
         given,
-        f"it should give {len(trial.y) - trial.n_test} rows and their labels, and then the other "
+        f"it should give {len(trial.y) - trial.n_test} of the rows with labels, and then the other "
         f"{trial.n_test} and theirs.",
         f"Yours gave {show(trial.actual['parts'])}.",
     ]

@@ -129,7 +129,8 @@ def error_terms(s: Steps) -> Terms:
         ),
         times_eta(
             "prediction_flipped_in_update",
-            "{step} rests on the opposite of the prediction.",
+            "{step} is made when the prediction is right and not when it is wrong, as if the "
+            "prediction or the test for a mistake were the wrong way round.",
             ERROR,
             t - (1 - p),
         ),

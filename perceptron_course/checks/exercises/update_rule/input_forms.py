@@ -25,7 +25,7 @@ def input_terms(s: Steps) -> Terms:
     if s.part == "b":
         right, subject = one, "the bias's step"
         forms = [
-            ("bias_not_updated", "is multiplied by the bias, which then never leaves 0", [s.old]),
+            ("bias_not_updated", "is multiplied by the bias, so a bias of 0 would stay 0", [s.old]),
             ("bias_times_weights", "is multiplied by the weights", [s.each(lambda t: t.w.sum())]),
         ]
     else:

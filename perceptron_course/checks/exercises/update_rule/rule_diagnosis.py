@@ -12,6 +12,7 @@ from .sections import ERROR, RATE, THE_CLASS, TURN
 from .steps import Flaw, Part
 
 PARTS: tuple[Part, Part] = ("w", "b")
+BY_HAND = 7  # this many cases come first, with small whole numbers
 OTHER_ROWS = Flaw(
     "other_rows_used",
     "the update for one row depends on the other rows. In the loop, `X` and `y` are still the "
@@ -126,7 +127,14 @@ def _about_one_step(steps: list[Trial], also: list[Flaw]) -> Finding | None:
     simplest = min(product(*fits.values()), key=_complexity)
     flaws = dict(zip(fits, simplest))
     named = _name_by_part(flaws, say_part=len(flaws) == len(wrong))
-    return _as_finding(named + also, [t for t in steps if not part_right(t, next(iter(flaws)))])
+
+    def shows_most(trial: Trial) -> tuple[bool, int, bool]:
+        """Small enough to do by hand, wrong in each part, and a move where there should be none."""
+        parts_wrong = sum(not part_right(trial, part) for part in flaws)
+        by_hand = parts_wrong > 0 and any(trial is t for t in steps[:BY_HAND])
+        return by_hand, parts_wrong, trial.expected["errors"] == [0]
+
+    return _as_finding(named + also, [max(steps, key=shows_most)])
 
 
 def _complexity(fits: tuple[list[Flaw], ...]) -> tuple[int, int]:

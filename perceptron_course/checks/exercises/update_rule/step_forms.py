@@ -141,7 +141,8 @@ def about_labels(trials: list[Trial]) -> Finding | None:
         return Finding("constant_output", f"it gives {show(labels[0])} for every row.", STEP)
     for what, function in _NOT_A_STEP:
         if same(labels, function(z)):
-            return Finding("step_missing", f"it returns {what}, which is not a label.", STEP)
+            shown = next((t for t in trials if not np.isin(t.actual, (0, 1)).all()), None)
+            return Finding("step_missing", f"it returns {what}, which is not a label.", STEP, shown)
     if step := _as_step(labels, z):
         return _about_step(*step)
     if found := _about_threshold(labels, z) or _about_score(labels, trials):

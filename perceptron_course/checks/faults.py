@@ -77,7 +77,7 @@ _KNOWN_ERRORS = [
     ),
     (
         r"broadcast|not aligned|mismatch in its core|must match the size|size mismatch"
-        r"|cannot be multiplied|cannot reshape|1D tensors expected|Length of weights",
+        r"|cannot be multiplied|cannot reshape|1D tensors expected|(Length|Shape) of weights",
         "shape_mismatch",
         "the shapes of two arrays don't fit together.",
     ),

@@ -106,7 +106,7 @@ def same(actual: Any, expected: Any, tolerance: float = 1e-7) -> bool:
 
 def show(value: Any) -> str:
     """A plain value on one line, as a person would write it."""
-    if isinstance(value, np.ndarray):
+    if isinstance(value, np.ndarray | np.generic):
         if value.size > 24:
             return f"an array of shape {value.shape}"
         value = value.tolist()

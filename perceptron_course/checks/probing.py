@@ -125,7 +125,9 @@ def _fault(error: BaseException, namespace: dict[str, Any]) -> Fault:
         for name, value in local.items()
         if isinstance(getattr(value, "shape", None), tuple)
     ]
-    attributes = dir(local["self"]) if "self" in local else []
+    owner = local.get("self")
+    # What their object has is no help if the name was looked for on something else.
+    attributes = dir(owner) if owner is not None and getattr(error, "obj", owner) is owner else []
     kinds = {EndlessLoop: "endless", SyntaxError: "syntax", NotImplementedError: "blank"}
     return Fault(
         kinds.get(type(error), "exception"),

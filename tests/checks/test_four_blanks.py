@@ -38,3 +38,14 @@ def test_verdict_and_name(answer):
     assert examiner.verdict("moons").passed
     for verdict in verdicts:
         assert "self.predict(xi))" not in verdict.message or "Line " in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("predict", "hinted"), [("X @ self.w >= 0", True), ("(self.net_input(X) >= 0).int()", False)]
+)
+def test_a_close_name_is_offered_only_from_the_object_that_was_asked(predict, hinted):
+    exercise = load("update-rule")
+    source = fill(exercise.source_of("update"), predict=predict)
+    verdict = exercise.examine(exercise.sources_with("update", source)).verdict("predict")
+    assert verdict.mistake == "unknown_attribute"
+    assert ("does have" in verdict.says) == hinted

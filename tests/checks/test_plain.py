@@ -7,7 +7,7 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.errors import CourseError
 from autograder.release.blanks import blank_out
-from perceptron_course.checks.plain import Opaque, decode, encode, same
+from perceptron_course.checks.plain import Opaque, decode, encode, same, show
 
 
 def crossed(value):
@@ -61,3 +61,7 @@ def test_blanks(solution, released):
             blank_out(solution)
     else:
         assert blank_out(solution) == released
+
+
+def test_numpys_scalars_are_shown_as_plain_numbers():
+    assert show([np.int64(0), np.float32(0.5), np.True_]) == "[0, 0.5, True]"

@@ -352,6 +352,12 @@ ANSWERS = {
         (None, features("ones", "r * X", "X**2", "np.sqrt(2 * pairs)")),
     ],
     "gaussian": [
+        (
+            "nan_for_equal_rows",
+            "def gaussian_kernel(A, B, width):\n"
+            "    d = np.sqrt((A**2).sum(1)[:, None] - 2 * A @ B.T + (B**2).sum(1))\n"
+            "    return np.exp(-(d**2) / (2 * width**2))",
+        ),
         (RIGHT, gaussian("[[np.e ** (-0.5 * sum(((p - q) / width) ** 2)) for q in B] for p in A]")),
         (RIGHT, gaussian("np.exp(-0.5 * (A[:, None] - B) ** 2 / width / width).prod(axis=-1)")),
         ("rows_paired_off", ("A[:, np.newaxis]", "A", "axis=2", "axis=1")),

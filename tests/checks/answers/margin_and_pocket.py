@@ -35,6 +35,7 @@ STILL_RIGHT = {
 
 ANSWERS = {
     "radius": [
+        ("row_skipped", "def radius(X): return max([0, *np.sqrt((X[1:] ** 2).sum(axis=1) + 1)])"),
         (RIGHT, radius("max(np.linalg.norm(row) for row in E)")),
         (RIGHT, radius("np.linalg.norm(E.astype(np.float32), axis=1).max(keepdims=True)")),
         ("one_not_added", (" + 1", "")),

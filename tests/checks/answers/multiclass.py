@@ -124,6 +124,10 @@ ANSWERS = {
         ("bias_mishandled", scores("X @ W.T + 2 * b")),
     ],
     "predict": [
+        (
+            "wrong_at_tie",
+            predict("z.argmax() if z.ndim == 1 else np.where((z.T == z.max(1)).T)[1]"),
+        ),
         (RIGHT, predict("int(z.argmax()) if X.ndim == 1 else [row.argmax() for row in z]")),
         (RIGHT, predict("(-z).argmin(axis=-1).astype(np.uint8)")),
         ("one_class_in_an_array", predict("np.atleast_2d(z).argmax(axis=1)")),

@@ -10,6 +10,7 @@ STILL_RIGHT = {}
 
 ANSWERS = {
     "net-input": [
+        ("square_misread", net_input("return w @ (X if len(X) == len(w) else X.T) + b")),
         (RIGHT, net_input("return np.dot(X, w) + b")),
         (RIGHT, net_input("return (X * w).sum(axis=-1) + b")),
         (RIGHT, net_input("return (w @ X.T + b).tolist()")),

@@ -10,6 +10,8 @@ from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, c
 
 from .kernel_maps import KERNELS
 
+AWKWARD = np.sin(np.arange(60)).reshape(12, 5)
+
 
 def gaussian_cases(rng: np.random.RandomState) -> list[Case]:
     def case(A: Any, B: Any, width: float) -> Case:
@@ -26,6 +28,8 @@ def gaussian_cases(rng: np.random.RandomState) -> list[Case]:
         case([[1, 1], [-1, 2], [0, -6]], [[1, 2]], 2.0),
         case([[60, 0]], [[60, 1], [0, 0]], 2.0),  # close together, but far from the origin
         case(rng.normal(size=(3, 3)), rng.normal(size=(3, 3)), 2.5),
+        # Multiplied out, some row's squared distance from itself comes to just below 0.
+        case(AWKWARD, AWKWARD, 1.5),
         # Each is simpler than the last case in just one way, so that it can place a fault.
         case(A, B, 1.0),
         case(A[:, :1], B[:, :1], width),
@@ -253,6 +257,13 @@ gaussian = Task(
     KERNELS,
     gaussian_cases,
     [
+        Mistake(
+            "nan_for_equal_rows",
+            "equal rows give nan. Rounding can take a square just below 0, where it has no root.",
+            when=lambda t: (
+                np.isnan(t.actual).any() and same(np.nan_to_num(t.actual, nan=1), t.expected)
+            ),
+        ),
         Mistake(
             "divided_outside_exp",
             "the division comes after the exponential. It belongs inside.",

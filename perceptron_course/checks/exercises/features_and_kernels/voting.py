@@ -75,6 +75,12 @@ NET_INPUT_SLIPS = [
         lambda kernel, X, rows: kernel(rows, X),
     ),
     Slip(
+        "square_misread",
+        "it goes wrong only when the kernel's table is square, and so fits either way round.",
+        "table",
+        lambda kernel, X, rows: kernel(rows, X) if len(X) == len(rows) else kernel(X, rows),
+    ),
+    Slip(
         "one_table_twice",
         "it compares a table with itself, not X with the stored rows.",
         "table",

@@ -52,6 +52,7 @@ def picking(wanted: str, right: Any, opposite: Slip) -> list[Slip]:
             "pick",
             lambda v: right(v[1:]),
             lambda v: right(v[:-1]),
+            *(lambda v, kept=kept: right([0, *v[kept]]) for kept in (np.s_[1:], np.s_[:-1])),
         ),
     ]
 

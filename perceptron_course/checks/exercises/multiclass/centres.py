@@ -146,7 +146,7 @@ def describe(t: Trial) -> str:
             point = start + share * (end - start)
             nearest = np.linalg.norm(t.centres - point, axis=1).argmin()
             scores = book_scores(point, W, b)
-            if scores.argmax() != nearest:
+            if scores.max() > scores[nearest] + TOLERANCE:
                 return (
                     f"{given}\nThe point {show(point)} is nearest to centre {nearest}, but its "
                     f"scores are {show(scores)}, so class {scores.argmax()} wins."

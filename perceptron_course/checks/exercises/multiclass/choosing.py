@@ -204,6 +204,11 @@ predict = Task(
                 "it goes wrong when classes tie. The lowest of them should win.",
                 when=lambda t: not _same_classes(t) and _top_class_chosen(t),
             ),
+            Mistake(
+                "wrong_at_tie",
+                "it is right unless classes tie for the top score. The lowest alone should win.",
+                when=lambda t: np.sum(_top(t) == book_scores(t.X, t.W, t.b).T) > np.size(_top(t)),
+            ),
             TABLE_ONLY,
             Mistake(
                 "one_row_only",

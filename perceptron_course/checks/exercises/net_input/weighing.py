@@ -216,6 +216,13 @@ SLIPS = [
         lambda X, w: np.transpose([X[i] * w[i] for i in range(len(w))]),
         section=ROWS,
     ),
+    Slip(
+        "square_misread",
+        "it goes wrong only when the table is square, and so fits either way round.",
+        "weigh",
+        lambda X, w: (X.T if len(X) == len(w) else X) * w,
+        section=ROWS,
+    ),
     Slip("one_row_only", REACH[0][1], "needs", REACH[0][2], section=ROWS),
 ]
 CLUES = [

@@ -178,7 +178,10 @@ def _about_bias(trials: list[Trial]) -> Finding | None:
         return Finding("on_at_tie", says, TIES)
     lines = [line(t, _size(t)) for t in trials]
     if any(np.ptp([b + sign * w.sum() for w, b in lines]) < 1e-9 for sign in (1, -1)):
-        says = "the bias follows the sum of all the weights, but an input that is off adds nothing."
+        says = (
+            "the bias follows the sum of all the weights, but an input that is off adds nothing. "
+            "Summing `pattern` does that too if it has been changed, since `=` doesn't copy."
+        )
         return Finding("bias_sums_all_weights", says, THRESHOLD)
     if _always(trials, lambda t, w, b: b >= t.pattern @ w - 1 and (b > 0 or t.pattern.sum() < 2)):
         return Finding("bias_sign", SIGN, THRESHOLD)

@@ -100,7 +100,7 @@ SLIPS = [
     Slip("doubled", "the share is doubled.", "share", lambda marks, t: 2 * np.mean(marks)),
     Slip(
         "count_not_share",
-        "it returns how many are right, not what share.",
+        "it returns a count of rows, not their share.",
         "share",
         lambda marks, t: np.sum(marks),
     ),

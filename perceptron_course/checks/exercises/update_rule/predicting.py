@@ -1,5 +1,6 @@
 """`predict`: the step, with the weights set by hand."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,8 @@ def diagnose(trials: list[Trial]) -> Finding | None:
     if all(map(_labels_right, whole)) or (shapes and shapes.name not in _STILL_LABELS):
         return shapes
     labels = about_labels(whole) or about_like_rows(whole)
+    if labels and not labels.trial:
+        labels = replace(labels, trial=next(t for t in whole if not _labels_right(t)))
     return all_of(labels, shapes)
 
 

@@ -19,7 +19,7 @@ from .steps import Flaw, Part, Steps, Terms, roundings
 MOST_FLAWS = 3
 _POWERS = {
     0: None,
-    -1: Flaw("eta_missing", "the learning rate is missing from {step}.", RATE),
+    -1: Flaw("eta_missing", "the learning rate is missing from {step}, or cancels out.", RATE),
     1: Flaw("eta_applied_twice", "the learning rate is applied twice in {step}.", RATE),
     -2: Flaw("eta_divides", "{step} is divided by the learning rate.", RATE),
 }

@@ -109,7 +109,7 @@ _SCORES: list[tuple[str, str, Section, *tuple[Callable[[Trial], Any], ...]]] = [
     ),
     (
         "threshold_from_batch",
-        "a row's label depends on the other rows that come with it.",
+        "the threshold is worked out from the rows that it is given. It should be 0 for any rows.",
         STEP,
         *(
             lambda t, of=of: net_inputs(t) - of(net_inputs(t))

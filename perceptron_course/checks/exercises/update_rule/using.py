@@ -24,13 +24,16 @@ def moons_probe(train: Any, X: np.ndarray, y: np.ndarray) -> Any:
         return "the class itself"
     if not hasattr(model, "fit"):
         return model
-    return {name: getattr(model, name, None) for name in [*SETTINGS, "w_", "b_", "errors_"]}
+    state = {name: getattr(model, name, None) for name in [*SETTINGS, "w_", "b_", "errors_"]}
+    return {**state, "shared": train(X[:2], y[:2]) is model}
 
 
 def moons_describe(trial: Trial) -> str:
     given = f"With X = {show(trial.X)} and y = {show(trial.y)},"
     if not isinstance(trial.actual, dict):
         return f"{given}\nit should return a trained Perceptron. Yours gave {show(trial.actual)}."
+    if trial.actual["shared"]:
+        return f"{given}\nit returns the very object that the next call returns."
     name = next(
         key for key, value in trial.expected.items() if show(trial.actual[key]) != show(value)
     )
@@ -80,6 +83,11 @@ moons = Task(
             "'float' object cannot be interpreted as an integer",
         ),
         *map(_setting_differs, SETTINGS),
+        Mistake(
+            "model_shared",
+            "every call trains the same model, which spoils the last result. Make a new one.",
+            when=lambda t: t.actual["shared"],
+        ),
         Mistake(
             "set_after_training",
             "a setting is changed only after training, when it has no effect.",

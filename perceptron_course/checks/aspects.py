@@ -67,6 +67,23 @@ def integers_in(argument: str) -> Mistake:
     )
 
 
+def twice(answer: Any, /, **case: Any) -> Any:
+    """A probe for an answer that will be given the same arrays again: both calls must agree."""
+    before = {name: np.copy(value) for name, value in case.items()}
+    first = answer(*case.values())
+    if all(np.array_equal(before[name], case[name]) for name in case):
+        return first
+    second = answer(*case.values())
+    return first if same(second, first) else {"first call": first, "second call": second}
+
+
+INPUT_CHANGED = Mistake(
+    "input_changed",
+    "it changes an array that it is given, so a second call gives another result.",
+    when=lambda t: isinstance(t.actual, dict),
+)
+
+
 def not_two_results(first: str, second: str) -> Mistake:
     return Mistake(
         "not_two_results",

@@ -77,9 +77,14 @@ _KNOWN_ERRORS = [
     ),
     (
         r"broadcast|not aligned|mismatch in its core|must match the size|size mismatch"
-        r"|cannot be multiplied|cannot reshape|1D tensors expected|(Length|Shape) of weights",
+        r"|cannot be multiplied|1D tensors expected|(Length|Shape) of weights",
         "shape_mismatch",
         "the shapes of two arrays don't fit together.",
+    ),
+    (
+        r"cannot reshape|is invalid for input of size",
+        "cannot_reshape",
+        "an array has too many entries, or too few, for the shape that is asked of it.",
     ),
     (
         r"values to unpack",

@@ -167,6 +167,8 @@ def _details(task: Task, trial: Trial) -> list[str]:
     if task.describe:
         with contextlib.suppress(Exception):
             return task.describe(trial).split("\n")
+        if task.accepts:  # the reference's result is one of many, and may give the puzzle away
+            return [f"With {show(trial.case)},", f"yours gave {show(trial.actual)}."]
     shapes = [getattr(numbers(value), "shape", None) for value in (trial.expected, trial.actual)]
     differ = None not in shapes and shapes[0] != shapes[1] and not isinstance(trial.expected, list)
     wanted, got = (f", of shape {shape}" if differ and shape else "" for shape in shapes)

@@ -38,3 +38,12 @@ def test_a_distorted_result_fails_with_a_message(name):
             outcomes = [{"value": encode(distorted(decode(v), distort))} for v in key.expected]
             verdict = judge(task, key, outcomes)
             assert verdict.message.startswith(f"✗ {task.name}: "), (task.name, number)
+
+
+def test_a_result_too_odd_to_describe_does_not_reveal_the_references():
+    exercise = load("features-and-kernels")
+    key = exercise.key("kernel-map", None)
+    uneven = {"value": encode([np.ones((1, 2)), np.ones((1, 3))])}
+    verdict = judge(exercise.tasks["kernel-map"], key, [uneven] * len(key.cases))
+    assert "yours gave [[[1, 1]], [[1, 1, 1]]]" in verdict.message
+    assert "should be [" not in verdict.message

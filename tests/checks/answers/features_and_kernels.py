@@ -353,6 +353,12 @@ ANSWERS = {
     ],
     "gaussian": [
         (
+            "input_changed",
+            "def gaussian_kernel(A, B, width):\n"
+            "    A /= width; B /= width\n"
+            "    return np.exp(-((A[:, None] - B) ** 2).sum(-1) / 2)",
+        ),
+        (
             "nan_for_equal_rows",
             "def gaussian_kernel(A, B, width):\n"
             "    d = np.sqrt((A**2).sum(1)[:, None] - 2 * A @ B.T + (B**2).sum(1))\n"

@@ -309,7 +309,7 @@ ANSWERS = {
                 "W[prediction] -= eta * W[prediction]",
             ),
         ),
-        ("some_mistakes_skipped", ("prediction != target", "prediction < target")),
+        ("some_mistakes_uncorrected", ("prediction != target", "prediction < target")),
         (
             "step_wrong_in_biases",
             (
@@ -349,6 +349,10 @@ ANSWERS = {
         ("wrong_at_tie", (GAIN_W, f"z = W @ xi + b; {GAIN_W}", "b[prediction]", "b[z == z.max()]")),
     ],
     "confusion": [
+        (
+            "cannot_reshape",
+            "def confusion(y, p, n):\n    return np.bincount(n * y + p).reshape(n, n)",
+        ),
         (RIGHT, "def confusion(y, p, n):\n    return np.eye(n)[y].T @ np.eye(n)[p]"),
         (
             RIGHT,

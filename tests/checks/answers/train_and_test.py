@@ -476,6 +476,7 @@ ANSWERS = {
         ("one_end_wrong", (HEIGHT, "[-(w[0] * low + b) / w[1], -(w[0] * high - b) / w[1]]")),
     ],
     "raw-line": [
+        (None, ("w / std", "w / np.maximum(std, 0.01)")),
         (RIGHT, raw_line("return list(w / std), b - sum(w * mean / std)")),
         (RIGHT, raw_line("w /= std", "return w, b - np.dot(mean, w)")),
         ("deviation_multiplies", ("w / std", "w * std")),

@@ -222,6 +222,7 @@ ANSWERS = {
         ("bias_not_updated+wrong_at_tie", ("b = b + eta * error", "pass", ">= 0", "> 0")),
     ],
     "moons": [
+        ("trained_on_other_data", ("fit(X, y)", "fit(X[:, :2], y)")),
         ("model_shared", "model = Perceptron(0.1, 10)\ndef train(X, y): return model.fit(X, y)"),
         (RIGHT, ("eta=0.1, n_iter=10", "0.1, 10, 1")),
         (

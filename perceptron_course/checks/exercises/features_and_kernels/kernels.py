@@ -6,6 +6,7 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Task, Trial, same
+from perceptron_course.checks.aspects import INPUT_CHANGED, twice
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 
 from .kernel_maps import KERNELS
@@ -257,6 +258,7 @@ gaussian = Task(
     KERNELS,
     gaussian_cases,
     [
+        INPUT_CHANGED,
         Mistake(
             "nan_for_equal_rows",
             "equal rows give nan. Rounding can take a square just below 0, where it has no root.",
@@ -280,6 +282,7 @@ gaussian = Task(
             lambda t: np.trunc(t.expected + TOLERANCE),
         ),
     ],
+    probe=twice,
     diagnose=by_slips(gaussian_form, GAUSSIAN_SLIPS, clues=CLUES),
     tolerance=TOLERANCE,
     keeps_axes=True,

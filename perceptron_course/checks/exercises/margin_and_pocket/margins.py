@@ -6,11 +6,11 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Task, Trial
-from perceptron_course.checks.aspects import integers_in
+from perceptron_course.checks.aspects import INPUT_CHANGED, integers_in, twice
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
-from .radii import INPUT_CHANGED, MEASURES, picking, twice
+from .radii import MEASURES, picking
 
 
 def line_cases(rng: np.random.RandomState) -> list[Case]:

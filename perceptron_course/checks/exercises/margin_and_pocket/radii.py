@@ -6,28 +6,11 @@ import numpy as np
 from numpy.linalg import norm
 
 from perceptron_course.checks import Case, Mistake, Section, Task, Trial, same
-from perceptron_course.checks.aspects import integers_in
+from perceptron_course.checks.aspects import INPUT_CHANGED, integers_in, twice
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import margin as book
 
 MEASURES = Section("09-why-it-converges", "Margin and radius")
-
-
-def twice(answer: Any, /, **case: Any) -> Any:
-    """The notebook and `bound` measure the same arrays again, so a second call must agree."""
-    before = {name: np.copy(value) for name, value in case.items()}
-    first = answer(*case.values())
-    if all(np.array_equal(before[name], case[name]) for name in case):
-        return first
-    second = answer(*case.values())
-    return first if same(second, first) else {"first call": first, "second call": second}
-
-
-INPUT_CHANGED = Mistake(
-    "input_changed",
-    "it changes an array that it is given, so a second call gives another result.",
-    when=lambda t: isinstance(t.actual, dict),
-)
 
 
 def picking(wanted: str, right: Any, opposite: Slip) -> list[Slip]:

@@ -71,7 +71,11 @@ def diagnose(trials: list[Trial]) -> Finding | None:
         return replace(_stray(trials), trial=max(strays, key=lambda t: len(_changed(t)) > 2))
     mistakes = [t for t in trials if winner(t) != t.target]
     if any(t.ok for t in mistakes) and all(t.ok or not _changed(t) for t in trials):
-        return Finding("some_mistakes_skipped", "some wrong predictions cause no step at all.")
+        says = (
+            "some wrong predictions leave W and b as they were. Either the step is skipped, or a "
+            "second prediction, made after the weights have moved, undoes it."
+        )
+        return Finding("some_mistakes_uncorrected", says)
     findings = by_place(mistakes)
     if findings:
         return together(findings)

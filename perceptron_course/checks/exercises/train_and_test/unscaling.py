@@ -16,7 +16,7 @@ def cases(rng: np.random.RandomState) -> list[Case]:
     for n in (2, 3, 5, 2):
         (w, mean), std = rng.uniform(-3, 3, (2, n)), rng.uniform(0.5, 3, n)
         found.append({"w": w, "b": float(rng.uniform(-3, 3)), "mean": mean, "std": std})
-    one_narrow_feature = {"w": w[:1], "b": -2.0, "mean": np.array([0.5]), "std": np.array([2**-6])}
+    one_narrow_feature = {"w": w[:1], "b": -2.0, "mean": np.array([0.5]), "std": np.array([2**-12])}
     return [*found, one_narrow_feature]
 
 

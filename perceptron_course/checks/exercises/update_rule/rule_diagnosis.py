@@ -132,7 +132,7 @@ def _about_one_step(steps: list[Trial], also: list[Flaw]) -> Finding | None:
         """Small enough to do by hand, wrong in each part, and a move where there should be none."""
         parts_wrong = sum(not part_right(trial, part) for part in flaws)
         by_hand = parts_wrong > 0 and any(trial is t for t in steps[:BY_HAND])
-        return by_hand, parts_wrong, trial.expected["errors"] == [0]
+        return by_hand, parts_wrong, trial.expected["errors"] == [0] and _moves([trial], *PARTS)
 
     return _as_finding(named + also, [max(steps, key=shows_most)])
 

@@ -15,7 +15,7 @@ SETTINGS = ["eta", "n_iter", "random_state"]
 
 def moons_cases(rng: np.random.RandomState) -> list[Case]:
     X, y = np.array([[1.0, 2.0], [2.0, -1.0], [3.0, -4.0]]), np.array([0, 1, 0])
-    return [{"X": X, "y": y}, {"X": rng.normal(size=(6, 2)), "y": rng.permutation(6) % 2}]
+    return [{"X": X, "y": y}, {"X": rng.normal(size=(6, 3)), "y": rng.permutation(6) % 2}]
 
 
 def moons_probe(train: Any, X: np.ndarray, y: np.ndarray) -> Any:

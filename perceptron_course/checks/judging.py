@@ -47,11 +47,11 @@ class Key:
 
 def make_key(task: Task, reference: Observer, fresh_seed: int | None = None) -> Key:
     """Record what the reference gives on the practice cases and, given a seed, on fresh ones."""
-    cases = task.cases(np.random.RandomState(PRACTICE_SEED))
-    shown = len(cases)
+    encoded = [encode(case) for case in task.cases(np.random.RandomState(PRACTICE_SEED))]
+    shown = len(encoded)
     if fresh_seed is not None:
-        cases = [*cases, *task.cases(np.random.RandomState(fresh_seed))]
-    encoded = [encode(case) for case in cases]
+        fresh = map(encode, task.cases(np.random.RandomState(fresh_seed)))
+        encoded += [case for case in fresh if case not in encoded]  # fixed cases come up again
     outcomes = reference(task, encoded, [])
     key = Key(encoded, [outcome.get("value") for outcome in outcomes], shown)
     verdict = judge(task, key, outcomes)

@@ -19,10 +19,6 @@ def unchanged(value: Any, *_: Any) -> Any:
     return value
 
 
-def shape(value: Any) -> tuple[int, ...] | None:
-    return getattr(numbers(value), "shape", None)
-
-
 def is_pair(value: Any) -> bool:
     return isinstance(value, list | np.ndarray) and len(value) == 2
 

@@ -12,7 +12,7 @@ import numpy as np
 from . import faults
 from .cells import Session
 from .mistakes import ANYWHERE, axis_lost, holds, pattern, recognise
-from .plain import decode, encode, numbers, same, show
+from .plain import decode, encode, same, shape, show
 from .probing import Outcome, observe
 from .task import Case, Fault, Finding, Task, Trial, Verdict
 
@@ -145,19 +145,21 @@ def _diagnose(task: Task, trials: list[Trial]) -> Finding:
         # A value too odd to analyse is still wrong. It only goes unnamed.
         with contextlib.suppress(Exception):
             finding = task.diagnose(trials)
-    if finding:
+    if finding := finding or _in_general(task, trials):
         return finding
-    first = next(trial for trial in trials if not trial.ok)
-    if first.fault:
-        return faults.explain(first.fault, task.answer)
+    for trial in trials:
+        if trial.fault:
+            return replace(faults.explain(trial.fault, task.answer), trial=trial)
+    return Finding(None, "the result is not right on this case.")
+
+
+def _in_general(task: Task, trials: list[Trial]) -> Finding | None:
+    """A mistake that can be made in any task, unless the first failure is an error."""
+    if next(trial for trial in trials if not trial.ok).fault:
+        return None
     if task.accepts:  # it has many right answers, so the reference's is no yardstick
-        finding = recognise(ANYWHERE[:1], trials, task.tolerance)
-    else:
-        finding = recognise(ANYWHERE, trials, task.tolerance) or pattern(trials, task.tolerance)
-    if not finding and (raised := next((t for t in trials if t.fault), None)):
-        assert raised.fault
-        return replace(faults.explain(raised.fault, task.answer), trial=raised)
-    return finding or Finding(None, "the result is not right on this case.")
+        return recognise(ANYWHERE[:1], trials, task.tolerance)
+    return recognise(ANYWHERE, trials, task.tolerance) or pattern(trials, task.tolerance)
 
 
 def _details(task: Task, trial: Trial) -> list[str]:
@@ -169,9 +171,9 @@ def _details(task: Task, trial: Trial) -> list[str]:
             return task.describe(trial).split("\n")
         if task.accepts:  # the reference's result is one of many, and may give the puzzle away
             return [f"With {show(trial.case)},", f"yours gave {show(trial.actual)}."]
-    shapes = [getattr(numbers(value), "shape", None) for value in (trial.expected, trial.actual)]
+    shapes = [shape(trial.expected), shape(trial.actual)]
     differ = None not in shapes and shapes[0] != shapes[1] and not isinstance(trial.expected, list)
-    wanted, got = (f", of shape {shape}" if differ and shape else "" for shape in shapes)
+    wanted, got = (f", of shape {each}" if differ and each else "" for each in shapes)
     return [
         f"With {show(trial.case)},",
         f"the result should be {show(trial.expected)}{wanted}. Yours is {show(trial.actual)}{got}.",

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .plain import Opaque, numbers, same
+from .plain import Opaque, same, shape
 from .task import Finding, Mistake, Trial
 
 
@@ -41,13 +41,8 @@ def recognise(mistakes: Iterable[Mistake], trials: list[Trial], tolerance: float
     return None
 
 
-def _shape(value: Any) -> tuple[int, ...] | None:
-    array = numbers(value)
-    return None if array is None else array.shape
-
-
 def _only_reshaped(trial: Trial) -> bool:
-    return _shape(trial.actual) != np.shape(trial.expected) and same(
+    return shape(trial.actual) != np.shape(trial.expected) and same(
         np.ravel(trial.actual), np.ravel(trial.expected)
     )
 
@@ -113,7 +108,7 @@ ANYWHERE = [
     Mistake(
         "collapsed_to_one_number",
         "it returns a single number where there should be several.",
-        when=lambda t: _shape(t.actual) == () and np.size(t.expected) > 1,
+        when=lambda t: shape(t.actual) == () and np.size(t.expected) > 1,
     ),
 ]
 
@@ -128,7 +123,7 @@ def pattern(trials: list[Trial], tolerance: float) -> Finding | None:
         return (
             Finding("ignores_inputs", "its result is the same for any input.") if varies else None
         )
-    if any(_shape(t.actual) is None or _shape(t.actual) != _shape(t.expected) for t in trials):
+    if any(shape(t.actual) is None or shape(t.actual) != shape(t.expected) for t in trials):
         return None
     actual = np.concatenate([np.ravel(trial.actual) for trial in trials]).astype(float)
     expected = np.concatenate([np.ravel(trial.expected) for trial in trials]).astype(float)

@@ -80,6 +80,10 @@ def numbers(value: Any) -> np.ndarray | None:
     return array.astype(float) if array.dtype.kind in NUMERIC_KINDS else None
 
 
+def shape(value: Any) -> tuple[int, ...] | None:
+    return getattr(numbers(value), "shape", None)
+
+
 def same(actual: Any, expected: Any, tolerance: float = 1e-7) -> bool:
     """Whether two plain values hold the same numbers in the same shape, in any container."""
     if isinstance(expected, dict):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import not_two_results, shape
+from perceptron_course.checks.aspects import not_two_results
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import Slip, by_slips, together
 
 from .kernel_maps import KERNELS

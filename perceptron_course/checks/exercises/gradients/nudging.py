@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Task, Trial, same, show
-from perceptron_course.checks.aspects import shape, unchanged
+from perceptron_course.checks.aspects import unchanged
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
 from .squashing import DESCENT

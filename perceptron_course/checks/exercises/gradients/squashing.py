@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same
-from perceptron_course.checks.aspects import only_for, outright, shape
+from perceptron_course.checks.aspects import only_for, outright
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
 ACTIVATIONS = Section("14-step-to-gradient", "Sigmoid and ReLU")

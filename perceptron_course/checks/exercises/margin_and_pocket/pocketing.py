@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import is_pair, not_two_results, shape
+from perceptron_course.checks.aspects import is_pair, not_two_results
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import Slip, by_slips
 
 from .training import Line, cases, labels, lines_held, n_right

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from perceptron_course.checks import Finding, Trial, numbers
-from perceptron_course.checks.aspects import first_failure, is_pair, shape
+from perceptron_course.checks.aspects import first_failure, is_pair
+from perceptron_course.checks.plain import shape
 
 
 def line(trial: Trial, n: int) -> tuple[np.ndarray, float]:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, StandIn, Task, Trial, same, show
-from perceptron_course.checks.aspects import all_of, first_failure, shape
+from perceptron_course.checks.aspects import all_of, first_failure
+from perceptron_course.checks.plain import shape
 from perceptron_course.models import Perceptron
 
 from ..update_rule.exact import TINY, quarters

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, StandIn, Task, Trial, same
-from perceptron_course.checks.aspects import OfTrial, about, shape, unchanged
+from perceptron_course.checks.aspects import OfTrial, about, unchanged
 from perceptron_course.checks.mistakes import ANYWHERE, holds, pattern, recognise
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips, clue
 from perceptron_course.models import Perceptron
 

@@ -16,7 +16,6 @@ from perceptron_course.checks.slips import TOLERANCE
 from ..net_input import weighing
 from ..update_rule import predicting, updating
 from .tensors import (
-    DTYPE_CHANGED,
     FLOAT64_TOLERANCE,
     LINE_BY_LINE,
     PRECISION_LOST,
@@ -87,7 +86,7 @@ net_input = returning_a_tensor(
         probe=_calling("net_input"),
         keeps_axes=True,
     ),
-    DTYPE_CHANGED,
+    keeps_dtype=True,
 )
 
 predict = returning_a_tensor(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_course.checks import Finding, Mistake, Section, Task, Trial, same, show
+from perceptron_course.checks import Finding, Section, Task, Trial, same, show
 from perceptron_course.checks.aspects import first_failure, raising
 from perceptron_course.checks.mistakes import ANYWHERE, pattern, recognise
 from perceptron_course.checks.slips import TOLERANCE
@@ -132,28 +132,30 @@ def digits_lost(trial: Trial, expected: Any, actual: Any) -> str:
     return f"With {show(trial.case)},\n{should}. Yours is {got[at]:.12g}."
 
 
-DTYPE_CHANGED = Mistake(
-    "dtype_changed",
-    "the result's dtype is not the one that the class was given.",
-    when=lambda t: t.actual["dtype"] != t.expected["dtype"],
-    section=DTYPES,
+DTYPE_CHANGED = Finding(
+    "dtype_changed", "the result's dtype is not the one that the class was given.", DTYPES
 )
 
 
-def returning_a_tensor(task: Task, also: Mistake | None = None) -> Task:
-    """The same task, for a result that must be a tensor with all its digits, and free of `also`."""
+def returning_a_tensor(task: Task, *, keeps_dtype: bool = False) -> Task:
+    """The same task, for a result that must be a tensor with all its digits."""
 
-    def spoilt(trial: Trial) -> bool:
-        return bool(also and also.when and also.when(trial))
+    def dtype_changed(trial: Trial) -> bool:
+        return keeps_dtype and trial.actual["dtype"] != trial.expected["dtype"]
 
     def accepts(trial: Trial) -> bool:
-        return trial.actual["dtype"] and _values(trial, FLOAT64_TOLERANCE).ok and not spoilt(trial)
+        is_exact = trial.actual["dtype"] and _values(trial, FLOAT64_TOLERANCE).ok
+        return is_exact and not dtype_changed(trial)
 
     def diagnose(trials: list[Trial]) -> Finding | None:
         values = list(map(_values, trials))
         if all(trial.ok for trial in values):
             if all(trial.actual["dtype"] for trial in trials):
-                return recognise([also] if also else [], trials, TOLERANCE) or PRECISION_LOST
+                return (
+                    DTYPE_CHANGED
+                    if all(t.ok or dtype_changed(t) for t in trials)
+                    else PRECISION_LOST
+                )
             says = "the numbers are right, but they are not a tensor, so this won't run on a GPU."
             return Finding("not_a_tensor", says, LINE_BY_LINE, first_failure(trials))
         found = task.diagnose(values) if task.diagnose else None
@@ -166,7 +168,7 @@ def returning_a_tensor(task: Task, also: Mistake | None = None) -> Task:
 
     def describe(trial: Trial) -> str:
         values = _values(trial)
-        if values.ok and trial.actual["dtype"] and spoilt(trial):
+        if values.ok and trial.actual["dtype"] and dtype_changed(trial):
             wanted, got = trial.expected["dtype"], trial.actual["dtype"]
             return f"With {show(trial.case)},\nthe result should be {wanted}. Yours is {got}."
         if values.ok and trial.actual["dtype"]:

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Mistake, Section, Task, Trial, show
-from perceptron_course.checks.aspects import only_for, shape, unchanged
+from perceptron_course.checks.aspects import only_for, unchanged
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import Slip, by_slips
 
 from ..update_rule.exact import TINY, quarters

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Mistake, Section, Task, Trial, same, show
-from perceptron_course.checks.aspects import about, all_of, first_failure, is_pair, shape
+from perceptron_course.checks.aspects import about, all_of, first_failure, is_pair
 from perceptron_course.checks.mistakes import holds
+from perceptron_course.checks.plain import shape
 from perceptron_course.checks.slips import ROUNDED, TOLERANCE, Slip, by_slips
 
 from ..net_input.halving import NORMAL

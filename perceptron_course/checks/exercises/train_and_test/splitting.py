@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Section, Task, Trial, numbers, same, show
-from perceptron_course.checks.aspects import raising, shape
+from perceptron_course.checks.aspects import raising
+from perceptron_course.checks.plain import shape
 
 SHUFFLE = Section("06-training-and-testing", "Shuffle and split")
 # With this many rows, a fair shuffle looks unshuffled less than once in a billion times.

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_course.checks import Case, Finding, Section, Task, Trial, numbers, same, show
-from perceptron_course.checks.aspects import all_of
+from perceptron_course.checks.aspects import all_of, first_failure
+from perceptron_course.checks.plain import shape
 
 from .exact import TINY, quarters, rows_with, weights
 from .sections import LABELS, ROWS, STEP
@@ -80,10 +81,7 @@ def _about_shapes(trials: list[Trial]) -> Finding | None:
     wide = [t for t in batches if t.X.shape[1] > 1]
 
     def found(name: str, says: str, shown: list[Trial], section: Section = ROWS) -> Finding:
-        return Finding(name, says, section, next((t for t in shown if not t.ok), None))
-
-    def shape(trial: Trial) -> Any:
-        return getattr(numbers(trial.actual), "shape", None)
+        return Finding(name, says, section, first_failure(shown))
 
     if all(_count(t) == 1 for t in rows) and all(t.fault for t in batches if len(t.X) != len(t.w)):
         return found("scalar_only_predict", "it works on one row, but not on a table.", batches)
@@ -99,7 +97,7 @@ def _about_shapes(trials: list[Trial]) -> Finding | None:
         return found("choice_not_made", says, rows, STEP)
     if (_count(rows[0]) or 0) > 1 and all(same(t.actual, rows[0].actual) for t in rows):
         return found("hard_coded_outputs", "it gives the same list of labels for any row.", rows)
-    if all(shape(t) == t.X.shape for t in wide):
+    if all(shape(t.actual) == t.X.shape for t in wide):
         if all(_depends_on_sign(t.actual, t.X) for t in wide):
             says = "the step is applied to each feature, not to the net input."
             return found("step_on_raw_input", says, wide, STEP)
@@ -113,14 +111,14 @@ def _about_shapes(trials: list[Trial]) -> Finding | None:
             return found("position_for_labels", says, batches, STEP)
     if all(_count(t) == 1 for t in batches):
         return found("batch_collapsed", "it gives one value for a whole table.", batches)
-    if all(_count(t) == len(t.X) and len(shape(t)) > 1 for t in batches):
+    if all(_count(t) == len(t.X) and np.ndim(t.actual) > 1 for t in batches):
         says = "the labels come in an array with an extra axis. They should be a flat list."
         return found("wrong_output_shape", says, batches)
     if all(_count(t) in (np.sum(net_inputs(t) >= 0), np.sum(net_inputs(t) > 0)) for t in batches):
         return found("rows_filtered", "it leaves out the rows of class 0.", batches, STEP)
-    if all(shape(t) == t.w.shape for t in trials):
+    if all(shape(t.actual) == t.w.shape for t in trials):
         return found("label_per_weight", "it gives a value for each weight, not each row.", rows)
-    if all(shape(t) == t.w.shape for t in wide):
+    if all(shape(t.actual) == t.w.shape for t in wide):
         return found("wrong_axis", "it gives a value for each column, not for each row.", wide)
     return None
 
@@ -139,7 +137,7 @@ def _are_positions(trial: Trial) -> bool:
 
 def describe(trial: Trial) -> str:
     X, z, wanted, got = trial.X, trial.X @ trial.w + trial.b, trial.expected, trial.actual
-    if X.ndim == 2 and getattr(numbers(got), "shape", None) == z.shape:
+    if X.ndim == 2 and shape(got) == z.shape:
         row = int(np.argmax(np.asarray(got) != wanted))
         where = f"the row {show(X[row])}, in a table of {len(X)},"
         z, wanted, got = z[row], wanted[row], np.asarray(got)[row].item()

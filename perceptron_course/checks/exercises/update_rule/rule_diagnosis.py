@@ -1,10 +1,13 @@
 """Name what is wrong with `update`: in one step, or in how it depends on its surroundings."""
 
+from dataclasses import replace
 from itertools import chain, product
 
 import numpy as np
 
 from perceptron_course.checks import Finding, Trial, same
+from perceptron_course.checks.aspects import first_failure
+from perceptron_course.checks.slips import together
 
 from .rule_forms import fits_of
 from .rule_traits import trait_of
@@ -69,9 +72,7 @@ def diagnose(trials: list[Trial]) -> Finding | None:
 
 
 def _as_finding(flaws: list[Flaw], trials: list[Trial]) -> Finding:
-    name = "+".join(dict.fromkeys(flaw.name for flaw in flaws))
-    says = " Also, ".join(flaw.says for flaw in flaws)
-    return Finding(name, says, flaws[0].section, next(t for t in trials if not t.ok))
+    return replace(together([Finding(*flaw) for flaw in flaws]), trial=first_failure(trials))
 
 
 def _change(trial: Trial) -> np.ndarray:

@@ -105,11 +105,7 @@ def judge(
             if not lost:
                 return right
             says = "the numbers are right, but an axis of length 1 is lost, as with `squeeze`."
-            finding = Finding("axis_lost", says)
-            details = [
-                f"With {show(lost[0].case)},",
-                "yours has a bare number for an array of one.",
-            ]
+            finding, details = Finding("axis_lost", says), _compared(lost[0])
         elif all(trial.ok for trial in practice):
             says = "it is right on the practice cases, but not on others of the same kind."
             finding, details = Finding("practice_cases_only", says), []
@@ -171,6 +167,10 @@ def _details(task: Task, trial: Trial) -> list[str]:
             return task.describe(trial).split("\n")
         if task.accepts:  # the reference's result is one of many, and may give the puzzle away
             return [f"With {show(trial.case)},", f"yours gave {show(trial.actual)}."]
+    return _compared(trial)
+
+
+def _compared(trial: Trial) -> list[str]:
     shapes = [shape(trial.expected), shape(trial.actual)]
     differ = None not in shapes and shapes[0] != shapes[1] and not isinstance(trial.expected, list)
     wanted, got = (f", of shape {each}" if differ and each else "" for each in shapes)

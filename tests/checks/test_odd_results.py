@@ -47,3 +47,12 @@ def test_a_result_too_odd_to_describe_does_not_reveal_the_references():
     verdict = judge(exercise.tasks["kernel-map"], key, [uneven] * len(key.cases))
     assert "yours gave [[[1, 1]], [[1, 1, 1]]]" in verdict.message
     assert "should be [" not in verdict.message
+
+
+def test_a_lost_axis_is_shown_with_both_values():
+    exercise = load("gradients")
+    key = exercise.key("forward", None)
+    outcomes = [{"value": encode(np.squeeze(decode(value)))} for value in key.expected]
+    verdict = judge(exercise.tasks["forward"], key, outcomes)
+    assert verdict.mistake == "axis_lost"
+    assert "should be [-7], of shape (1,). Yours is -7." in verdict.message

@@ -9,17 +9,18 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import filelock
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Config
 
 from .errors import CourseError
 from .files import write_atomically
 from .limits import CELL_SECONDS
+from .settings import load_config
 
 Step = Literal["source", "release", "submitted", "autograded", "feedback"]
-CONFIG_FILE = "nbgrader_config.py"
+_OWN_NAMES = (".grader", "replaced", "reports", "deadlines.toml", "nbgrader_config.py")
 _ANY = "\x01"
 
 
@@ -30,13 +31,7 @@ class Course:
 
     @classmethod
     def open(cls, folder: Path) -> "Course":
-        root, config = folder.resolve(), Config()
-        if (root / CONFIG_FILE).is_file():
-            try:
-                with contextlib.chdir(root):
-                    config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
-            except Exception as error:
-                raise CourseError(f"{root / CONFIG_FILE} doesn't load: {error!r}") from error
+        config = load_config(root := folder.resolve())
         # The folder that was named comes first, so that a copy never writes to the original.
         for candidate in (root, root / config.CourseDirectory.get("root", "")):
             course = cls(candidate, config)
@@ -95,9 +90,49 @@ class Course:
 
     @property
     def cell_seconds(self) -> float:
-        general = self.setting("ExecutePreprocessor", "timeout", CELL_SECONDS)
-        seconds = self.setting("Execute", "timeout", general)
+        seconds = CELL_SECONDS
+        for section in ("NotebookClient", "ExecutePreprocessor", "Execute"):
+            seconds = self.setting(section, "timeout", seconds)
         return float(seconds) if seconds and seconds > 0 else 3600.0
+
+    @property
+    def ignored_reports(self) -> str:
+        """The pattern of what a test may write to stderr and still pass."""
+        is_on = self.setting("IgnorePattern", "enabled", False)
+        return str(self.setting("IgnorePattern", "pattern", "")) if is_on else ""
+
+    @property
+    def creates_students(self) -> bool:
+        return bool(self.setting("Autograde", "create_student", True))
+
+    def learners_own(self, assignment: str) -> list[str]:
+        """The files in source/ of which each learner hands in their own version."""
+        names = self.setting("Autograde", "exclude_overwriting", {}).get(assignment, [])
+        return [Path(name).as_posix() for name in ([names] if isinstance(names, str) else names)]
+
+    @property
+    def data_folders(self) -> list[Path]:
+        """What submissions may read, beside their own folder."""
+        named = self.setting("PerceptronCourse", "data_folders", [])
+        named = [named] if isinstance(named, str | Path) else named
+        folders = [(self.root / Path(folder).expanduser()).resolve() for folder in named]
+        for folder in folders:
+            problem = f"c.PerceptronCourse.data_folders names {folder}"
+            if not folder.exists():
+                raise CourseError(f"{problem}, which doesn't exist.")
+            if any(folder.is_relative_to(p) or p.is_relative_to(folder) for p in self.own_paths):
+                raise CourseError(
+                    f"{problem}, which would let submissions read the course's own files. "
+                    "Give the data a folder of its own."
+                )
+        return folders
+
+    @property
+    def own_paths(self) -> list[Path]:
+        """The files and folders that hold the course's settings, solutions, work and marks."""
+        steps = [self.setting("CourseDirectory", f"{s}_directory", s) for s in get_args(Step)]
+        names = [*steps, *_OWN_NAMES, self.db_url.removeprefix("sqlite:///")]
+        return [(self.root / name).resolve() for name in names]
 
     @property
     def book_url(self) -> str:

@@ -1,10 +1,13 @@
 """What a submission may use. `docs/limits-and-security.md` lists these for instructors."""
 
+import os
+
 MB = 2**20
 
 CELL_SECONDS = 30  # unless the course sets Execute.timeout
 MEMORY_BYTES = 2048 * MB  # on top of the libraries that are loaded already
-MAX_THREADS = 128
+MAX_PROCESSES = 64 + (os.cpu_count() or 1)  # a pool starts one for each core
+MAX_THREADS = 64 + MAX_PROCESSES
 MAX_OPEN_FILES = 256
 MAX_WRITTEN_BYTES = 512 * MB
 MAX_SCRATCH_FILES = 10_000

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .content import solution_notebooks
-from .course import CONFIG_FILE, Course
+from .course import Course
 from .errors import CourseError
 from .grading.assignment import load_assignment
 from .reporting import deadlines
+from .settings import CONFIG_FILE
 
 _CONFIG = """\
 from autograder.nbgrader_setup import configure
@@ -22,6 +23,9 @@ c.CourseDirectory.course_id = "perceptron"
 
 # How many seconds one cell may take.
 # c.Execute.timeout = 30
+
+# Folders of data that submissions may read.
+# c.PerceptronCourse.data_folders = ["/srv/data"]
 
 # Where confinement isn't available, this is `--unconfined` for nbgrader's own commands.
 # c.PerceptronCourse.unconfined = True

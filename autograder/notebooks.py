@@ -21,6 +21,7 @@ class Cell:
     id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
+    outputs: list[Any] = field(default_factory=list, compare=False)  # as they were saved
 
     @property
     def nbgrader(self) -> dict[str, Any]:
@@ -55,8 +56,24 @@ class Cell:
         """Such a cell is skipped in grading. So is the one that sets up Colab."""
         return any(tag in _as(list, self.metadata.get("tags")) for tag in _SKIPPED_TAGS)
 
+    @property
+    def is_run(self) -> bool:
+        return self.is_test or not self.only_illustrates
 
-_SKIPPED_TAGS = ("illustration", "bootstrap")
+    @property
+    def figures(self) -> list[tuple[str, str]]:
+        """The pictures among its outputs, as a media type and Base64."""
+        found = []
+        for output in self.outputs:
+            data = _as(dict, _as(dict, output).get("data"))
+            for kind in [kind for kind in ("image/png", "image/jpeg") if kind in data][:1]:
+                text = "".join(_text(data[kind]).split())
+                found += [(kind, text)] if _BASE64.fullmatch(text) else []
+        return found
+
+
+_SKIPPED_TAGS = ("illustration", "bootstrap", "skip-execution")
+_BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 
 
 @dataclass(frozen=True)
@@ -111,8 +128,7 @@ def parse_notebook(data: bytes) -> Notebook:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source = cell.get("source", cell.get("input")) or ""
-    text = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    text = _text(cell.get("source", cell.get("input")) or "")
     text = text.encode(errors="replace").decode().replace("\r\n", "\n")
     metadata = _as(dict, cell.get("metadata"))
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
@@ -125,7 +141,11 @@ def _cell(cell: dict[str, Any]) -> Cell:
 
     # Colab pastes a picture into the text itself, where it would count against the limits.
     text = text if kind == "code" else _PASTED_PICTURE.sub(attach, text)
-    return Cell(kind, text, cell_id, metadata, attachments)
+    return Cell(kind, text, cell_id, metadata, attachments, _as(list, cell.get("outputs")))
+
+
+def _text(value: Any) -> str:
+    return "".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _as(kind: type, value: Any) -> Any:

@@ -15,13 +15,16 @@ from .errors import CourseError
 from .files import code_digest, digest, write_atomically
 from .gradebook.records import Record
 from .grading.marking import Marker
+from .grading.running import Bench
 from .limits import CELL_SECONDS
 from .notebooks import Notebook, parse_notebook, read_notebook
+from .notice import printable
 from .rebuilding.rebuild import rebuild
 from .rebuilding.template import Template
 from .release.reference import tasks_of
 from .sandbox.confinement import unavailable
 from .sandbox.launch import Sandbox
+from .sandbox.usage import MachineTrouble
 
 
 @dataclass
@@ -32,7 +35,8 @@ class Checked:
     def lines(self) -> list[str]:
         tasks = self.record.tasks
         passed = f"{sum(task.passed for task in tasks)} of {len(tasks)} checks pass."
-        notes = [f"Note: {note}" for note in self.record.repairs + self.record.flags]
+        said = [*self.record.repairs, *self.record.notes, *self.record.flags]
+        notes = [printable(f"Note: {note}") for note in said]
         return [str(self.path), *(task.message for task in tasks), *notes, passed, ""]
 
     def json_lines(self) -> list[str]:
@@ -56,8 +60,9 @@ def check_notebooks(paths: Sequence[Path]) -> Iterator[Checked]:
         def marker_for(path: Path) -> Marker:
             name = _exercise_of(path, read_notebook(path))
             if name not in markers:
-                markers[name] = Marker(sandbox, [template := _template(name)], CELL_SECONDS)
-                markers[name].run_reference(template, fresh_seed=None)
+                marker = Marker(Bench(sandbox, CELL_SECONDS), [_template(name)])
+                marker.run_solution(fresh_seed=lambda _: None)
+                markers[name] = marker
             return markers[name]
 
         def start(path: Path) -> Future[Record]:
@@ -65,15 +70,22 @@ def check_notebooks(paths: Sequence[Path]) -> Iterator[Checked]:
                 marker = marker_for(path)
             except CourseError as error:
                 return pool.submit(Record, not_graded=str(error))
-            modules = {each.name: each for each in path.parent.glob("*.py") if each.is_file()}
+            modules = {py.name: py.resolve() for py in path.parent.glob("*.py") if py.is_file()}
             files = {**modules, f"{marker.templates[0].name}.ipynb": path}
-            return pool.submit(lambda: marker.mark(files).record)
+            return pool.submit(_record, marker, files)
 
         try:
             for path, pending in [(path, start(path)) for path in paths]:
                 yield Checked(path, pending.result())
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _record(marker: Marker, files: dict[str, Path]) -> Record:
+    try:
+        return marker.mark(files).record
+    except MachineTrouble as trouble:
+        return Record(not_graded=f"It couldn't be run, as {trouble}.")
 
 
 def _exercise_of(path: Path, notebook: Notebook) -> str:

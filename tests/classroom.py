@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from four_blanks import fill
+from week import doubling
 
 from autograder.course import Course
 from autograder.environment import put_own_programs_on_path
@@ -177,3 +178,28 @@ def make_core(root):
         with (root / "nbgrader_config.py").open("a") as config:
             config.write("c.PerceptronCourse.unconfined = True\n")
     return Classroom(root, "update-rule", "update-rule")
+
+
+def make_own(root, *cells, config="", files=()):
+    """An assignment `hw` of these cells, which `answer`, `check` and `given` make."""
+    (source := root / "source" / "hw").mkdir(parents=True)
+    (root / "nbgrader_config.py").write_text(f"c = get_config()\n{config}")
+    numbered = [{**cell, "id": f"c{at}"} for at, cell in enumerate(cells)]
+    content = {"cells": numbered, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    (source / "hw.ipynb").write_text(json.dumps(content))
+    for name, text in dict(files).items():
+        (source / name).write_text(text)
+    load_assignment(Course.open(root), "hw")
+    return Classroom(root, "hw", "hw")
+
+
+def answer(name, source, points=None):
+    return doubling.cell("code", source, name, points, solution=True)
+
+
+def check(name, source, points=1):
+    return doubling.cell("code", source, name, points)
+
+
+def given(name, source, kind="code"):
+    return doubling.cell(kind, source, name)

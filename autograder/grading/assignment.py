@@ -39,7 +39,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     source, release = course.folder("source", name), course.folder("release", name)
     ignored = course.setting("CourseDirectory", "ignore", ["*.pyc", "feedback"])
     files = {
-        relative: path
+        relative: path.resolve()
         for relative, path in files_in(source).items()
         if path.suffix != ".ipynb"
         and not any(fnmatch.filter(Path(relative).parts, pattern) for pattern in ignored)
@@ -57,8 +57,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
         )
         for stem, solution in solutions.items()
     ]
-    cells = [(template.release.cells, template.whole_tests) for template in templates]
-    settings = course.cell_seconds, course.seed(name)
+    cells = [(template.release.cells, template.whole_cells) for template in templates]
+    settings = course.cell_seconds, course.seed(name), course.data_folders, course.ignored_reports
     return Assignment(
         name,
         db,

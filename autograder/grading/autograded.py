@@ -7,7 +7,8 @@ from typing import Any
 from autograder.rebuilding.ordering import Placed
 from autograder.untrusted_text import safe_html
 
-from .running import Ran, Run
+from .ran import Ran
+from .running import Run
 
 _BASE64 = re.compile(r"[A-Za-z0-9+/=]+")
 _CELL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -16,7 +17,11 @@ _CELL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 def autograded_notebook(run: Run) -> bytes:
     cells: list[dict[str, Any]] = []
     for number, placed in enumerate(run.cells, 1):
-        cell = _cell(placed, run.ran.get(placed), number)
+        ran = run.ran.get(placed)
+        cell = _cell(placed, ran, number)
+        is_code = placed.cell.kind == "code"
+        if is_code and run.template.is_drawn and not (ran and ran.figures) and placed.cell.figures:
+            cell["outputs"] += _saved_figures(placed)
         has_id = _CELL_ID.fullmatch(placed.cell.id)
         cells.append({**cell, "id": placed.cell.id if has_id else f"added-by-learner-{number}"})
     metadata = run.template.release.metadata
@@ -60,9 +65,22 @@ def _outputs(ran: Ran, number: int) -> list[dict[str, Any]]:
         outputs.append(_error(error.name, error.message, list(filter(None, where))))
     elif ran.stopped:
         outputs.append(_error("Stopped", ran.stopped, []))
+    elif ran.report:
+        outputs.append(_error("Reported", ran.report, []))
     elif ran.verdict and not ran.verdict.passed:
         outputs.append(_error("CheckFailed", ran.verdict.mistake or "see above", []))
     return outputs
+
+
+def _saved_figures(placed: Placed) -> list[dict[str, Any]]:
+    said = "The grader drew no figure here. This is what the learner's notebook had saved:\n"
+    return [
+        {"output_type": "stream", "name": "stdout", "text": said},
+        *(
+            {"output_type": "display_data", "data": {kind: picture}, "metadata": {}}
+            for kind, picture in placed.cell.figures[:8]
+        ),
+    ]
 
 
 def _error(name: str, message: str, where: list[str]) -> dict[str, Any]:

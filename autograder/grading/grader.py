@@ -16,7 +16,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.feedback_files import withdraw
 from autograder.files import digest, write_atomically
-from autograder.gradebook.records import Record
+from autograder.gradebook.records import Doubt, Record
 from autograder.gradebook.results import read_records, read_results
 from autograder.lms.roster import enrol
 from autograder.rebuilding.submission import (
@@ -27,13 +27,17 @@ from autograder.rebuilding.submission import (
     parse_timestamp,
 )
 from autograder.sandbox.launch import Sandbox, require_confinement
+from autograder.sandbox.usage import MachineTrouble
+from autograder.settings import require_followed
 
 from .assignment import Assignment, load_assignment
 from .marking import Marked, Marker
+from .running import Bench
 from .saving import Entry, Gradebook
 from .summary import Summary
 
 _SAVE_EVERY_SECONDS = 0.5
+_AGAIN = "That is not held against the learner. Run `grade` to try again."
 
 
 @dataclass
@@ -59,6 +63,7 @@ def grade(
     if confined:
         require_confinement()
     name = course.require(assignment)
+    require_followed(course.config)
     students = course.submitters(name)
     if student is not None and student not in students:
         raise CourseError(f"{course.folder('submitted', name, student)} doesn't exist.")
@@ -87,13 +92,15 @@ class Grader:
 
     def __exit__(self, *_: object) -> None:
         if self._marker:
-            self._marker.sandbox.close()
+            self._marker.bench.sandbox.close()
 
     def grade(self, students: list[str], *, force: bool = False, progress: bool = True) -> int:
         """Returns how many were new or changed."""
         records = read_records(self.assignment.db, self.assignment.name)
         times = self.gradebook.timestamps()
-        waiting, retimed = [], []
+        db, waiting, retimed = self.assignment.db, [], []
+        everyone = {row.id for row in db.rows(db.student.select())}
+        self._enrolled = None if self.course.creates_students else everyone
         for student in students:
             if student != student.encode(errors="replace").decode():
                 self.warnings.append(f"Not graded: rename {student!a}, as its name isn't Unicode.")
@@ -113,6 +120,10 @@ class Grader:
 
     def _look_at(self, student: str, previous: Record | None) -> Handed:
         handed = Handed(student, Entry(student, None, None, previous))
+        if self._enrolled is not None and student not in self._enrolled:
+            handed.trouble = "Its learner isn't in the gradebook, and create_student is off."
+            handed.content = previous.content if previous else ""
+            return handed
         try:
             handed.files = list_files(
                 self.course.folder("submitted", self.assignment.name, student)
@@ -151,13 +162,15 @@ class Grader:
         if self._marker:
             return
         course, name = self.course, self.assignment.name
-        sandbox = Sandbox(confined=self.confined, private=[course.root])
-        own = course.setting("Autograde", "exclude_overwriting", {}).get(name, [])
+        sandbox = Sandbox(
+            confined=self.confined, readable=course.data_folders, private=[course.root]
+        )
         seed = course.seed(f"random numbers in {name}")
-        self._marker = Marker(sandbox, self.assignment.templates, course.cell_seconds, seed, own)
-        for template in self.assignment.templates:
-            fresh_seed = course.seed(f"cases of {name}/{template.name}")
-            self.warnings += self._marker.run_reference(template, fresh_seed)
+        bench = Bench(sandbox, course.cell_seconds, seed, course.ignored_reports)
+        self._marker = Marker(bench, self.assignment.templates, course.learners_own(name))
+        self.warnings += self._marker.run_solution(
+            lambda notebook: course.seed(f"cases of {name}/{notebook}")
+        )
 
     def _mark(self, handed: Handed) -> Entry:
         assert self._marker
@@ -170,11 +183,13 @@ class Grader:
             marked = Marked(Record(self._fingerprint(handed), str(cause)))
         except CourseError:
             raise
+        except MachineTrouble as trouble:
+            marked = Marked(Record(not_graded=f"Each time it was run, {trouble}. {_AGAIN}"))
         except Exception as error:
             # It must not stop the others. With no fingerprint, it is tried again next time.
             marked = Marked(Record(not_graded=f"The grader failed on it: {error!r}."))
         marked.record.content = handed.content
-        marked.record.flags += handed.flags
+        marked.record.doubts += [Doubt("time", flag) for flag in handed.flags]
         previous = handed.entry.previous
         if previous and previous.content == handed.content:
             marked.record.answers = marked.record.answers or previous.answers

@@ -21,6 +21,7 @@ class Summary:
         records = [(result.student, result.record) for result in self.results if result.record]
         sections = {
             "Repaired, at no cost": [(who, record.repairs) for who, record in records],
+            "Also noted": [(who, record.notes) for who, record in records],
             "Cleared by a resubmission": [(who, record.cleared) for who, record in records],
             "Flagged for you to look at": [(who, record.flags) for who, record in records],
             "Not graded": [(r.student, [r.not_graded]) for r in self.results if r.not_graded],

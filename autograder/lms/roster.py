@@ -114,6 +114,8 @@ def enrol(course: Course) -> None:
                 values |= {"first_name": first or None, "last_name": last}
             if person.lms_user_id and not (row and row.lms_user_id):
                 values["lms_user_id"] = person.lms_user_id
+            if row is None and not course.creates_students:
+                continue
             if row is None:
                 connection.execute(db.student.insert().values(id=student, **values))
             elif values:

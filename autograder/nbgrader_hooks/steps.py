@@ -16,6 +16,7 @@ from autograder.gradebook.results import read_records
 from autograder.grading.assignment import load_assignment
 from autograder.grading.grader import Grader
 from autograder.notebooks import read_notebook
+from autograder.settings import require_followed
 
 Resources = dict[str, Any]
 
@@ -89,6 +90,7 @@ class Grade(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
         course, name, student, notebook = _names(resources)
         confined = not course.setting("PerceptronCourse", "unconfined", False)
+        require_followed(course.config, runs_hooks=True)
         with course.lock():
             assignment = load_assignment(course, name)
             key = course.root, assignment.fingerprint, confined
@@ -120,7 +122,7 @@ class HideTests(NbGraderPreprocessor):
     def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
         course, name, student, notebook = _names(resources)
         release = read_notebook(course.folder("release", name) / f"{notebook}.ipynb")
-        visible = {cell.grade_id: cell.source for cell in release.cells if cell.is_test}
+        visible = {cell.grade_id: cell.source for cell in release.cells if cell.is_locked}
         record = read_records(Database(course), name).get(student)
         messages = (
             {t.task: t.message for t in record.tasks if t.notebook == notebook} if record else {}

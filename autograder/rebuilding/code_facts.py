@@ -28,6 +28,7 @@ class Facts:
     uses_now: Set[str] = frozenset()  # as the cell runs
     uses: Set[str] = frozenset()  # also when its functions are called
     definitions: Sequence[tuple[Set[str], str]] = ()  # each statement that gives names, with them
+    imports: Set[str] = frozenset()
 
 
 @lru_cache(maxsize=512)
@@ -56,7 +57,8 @@ def _analyse(text: str) -> Facts:
     defines = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     uses_now = {s.get_name() for s in symbols if s.is_referenced()} - _BUILTINS
     uses = uses_now | set(_globals_used(table)) - _BUILTINS
-    return Facts(True, "".join(shapes), functions, defines, uses_now, uses, definitions)
+    imports = {s.get_name() for s in symbols if s.is_imported()}
+    return Facts(True, "".join(shapes), functions, defines, uses_now, uses, definitions, imports)
 
 
 def _names_given_by(node: ast.stmt) -> set[str]:

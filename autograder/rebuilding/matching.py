@@ -51,11 +51,14 @@ class Matching:
         by_grade_id = set(self.found)
         self._match_by(lambda cell: cell.id)
         self._match_by(lambda cell: words(cell.source))
-        self._drop_copies()
+        # An untouched blank keeps its place for now, or the next answer would take it.
+        blanks = {words(cell.source) for cell in self.released if cell.is_answer}
+        self._drop_copies(but=blanks)
         self._match_by_names()
-        self._drop_copies()  # of the answers that were only now recognised
+        self._drop_copies(but=blanks)  # of the answers that were only now recognised
         self._match_edited()
         self._match_by_position()
+        self._drop_copies(but=set())
         if any(self.released[at].grade_id for at in self.found.keys() - by_grade_id):
             self.repairs.append("Cells had lost their metadata, and were known by their content.")
 
@@ -119,9 +122,10 @@ class Matching:
         shared = 0 if released.is_answer else len(lines_of(cell.source) & lines_of(released.source))
         return defines, attempted, shared, at
 
-    def _drop_copies(self) -> None:
+    def _drop_copies(self, but: set[str]) -> None:
         known = {words(cell.source) for cell in self.released}
         known |= {words(self.cells[at].source) for at in self.found.values()}
+        known -= but
         if copies := {at for at in self.added if words(self.cells[at].source) in known}:
             self.added -= copies
             self.repairs.append("A copy of a cell was left out.")

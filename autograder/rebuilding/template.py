@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.notebooks import Cell, Notebook
 from perceptron_course.checks import Task
-from perceptron_course.checks.judging import BOOK_URL, Key
+from perceptron_course.checks.judging import BOOK_URL
 
 from .code_facts import facts
 
@@ -19,20 +19,44 @@ class Template:
     release: Notebook
     solution: Notebook  # run as the reference, and never copied into a submission
     tasks: Mapping[str, Task]
-    whole_tests: Mapping[str, str] = field(default_factory=dict)  # by grade id, hidden parts too
+    whole_cells: Mapping[str, str] = field(default_factory=dict)  # by grade id, hidden parts too
     files: Mapping[str, Path] = field(default_factory=dict)
     book_url: str = BOOK_URL
-    keys: dict[str, Key] = field(default_factory=dict)
+
+    def whole(self, cell: Cell) -> Cell:
+        """A locked cell gets back the part that the release hides."""
+        is_restored = cell.is_locked and cell.kind == "code" and cell.grade_id in self.whole_cells
+        return replace(cell, source=self.whole_cells[cell.grade_id]) if is_restored else cell
+
+    @cached_property
+    def visible(self) -> dict[str, str]:
+        """The released text of each locked cell."""
+        return {cell.grade_id: cell.source for cell in self.release.cells if cell.is_locked}
+
+    @cached_property
+    def is_drawn(self) -> bool:
+        """Whether a person marks code or a task cell, which may be about a figure."""
+        by_hand = (cell for cell in self.release.cells if cell.is_by_hand)
+        return any(cell.kind == "code" or not cell.is_answer for cell in by_hand)
 
     @property
     def solution_with_tests(self) -> list[Cell]:
-        """The solution's cells, with the very tests that learners face."""
-        return [
-            replace(cell, source=self.whole_tests.get(cell.grade_id, cell.source))
-            if cell.is_test
-            else cell
-            for cell in self.solution.cells
-        ]
+        """The solution's cells, with the tests that learners face, and any header or footer."""
+        solved, released = self.solution.cells, self.release.cells
+        ids = [cell.grade_id for cell in released]
+        starts = (
+            ids.index(c.grade_id) - at for at, c in enumerate(solved) if c.grade_id in {*ids} - {""}
+        )
+        start = max(0, next(starts, 0))
+        return list(map(self.whole, [*released[:start], *solved, *released[start + len(solved) :]]))
+
+    @cached_property
+    def reused_names(self) -> set[str]:
+        """Those that the solution defines in more than one cell."""
+        code = [cell for cell in self.solution.cells if cell.kind == "code"]
+        counts = Counter(name for cell in code for name in facts(cell.source).defines)
+        imported = {name for cell in code for name in facts(cell.source).imports}
+        return {name for name, count in counts.items() if count > 1} - imported
 
     @cached_property
     def answer_names(self) -> dict[int, set[str]]:
@@ -41,7 +65,7 @@ class Template:
         asked_for = {task.answer for task in self.tasks.values()}
         for cell in self.release.cells:
             if cell.is_test:
-                asked_for |= facts(self.whole_tests.get(cell.grade_id, cell.source)).uses
+                asked_for |= facts(self.whole(cell).source).uses
         names = {}
         for position, cell in enumerate(self.release.cells):
             if cell.is_answer and cell.kind == "code":

@@ -1,5 +1,6 @@
-"""Confine this process for good: no privileges, few files, few system calls, bounded memory."""
+"""Confine this process, and all that it starts: no privileges, few files, few system calls."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -15,11 +16,15 @@ from .landlock import checked, libc
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
 _CAPABILITY_VERSION_3 = 0x20080522
+_NEW_MOUNTS, _NEW_USERS, _EVERY_MOUNT_PRIVATE = 0x20000, 0x10000000, 1 << 14 | 1 << 18
+_SHARED_MEMORY = "/dev/shm"
 _SYSTEM = """
-    /lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache
-    /etc/localtime /etc/mime.types /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo
+    /bin /usr/bin /usr/local/bin /lib /lib64 /usr/lib /usr/lib64 /usr/libexec /usr/include
+    /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache /etc/localtime /etc/mime.types
+    /dev/random /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat
     /sys/devices/system/cpu
 """
+_ABOUT_ITSELF = ("maps", "stat", "statm", "status")  # scikit-learn and psutil read these
 _OUR_PRIVATE_PACKAGES = ("autograder", "website")
 
 
@@ -27,8 +32,8 @@ def unavailable() -> str | None:
     """Why submissions can't be confined on this machine, or None if they can."""
     if sys.platform != "linux":
         return "it needs Linux"
-    if landlock.version() < landlock.NEEDED_VERSION:
-        return "it needs Linux 6.2 or newer, with Landlock switched on"
+    if landlock.version() < 1:
+        return "it needs Linux 5.13 or newer, with Landlock switched on"
     try:
         ctypes.CDLL("libseccomp.so.2")
     except OSError:
@@ -37,26 +42,38 @@ def unavailable() -> str | None:
 
 
 class Confinement:
-    """Prepared once in the fork server, and entered by each child."""
+    """Prepared once in the fork server, and entered by each child. `version` is Landlock's."""
 
-    def __init__(self, libraries: list[str], private: list[str]) -> None:
-        from .syscalls import compiled_filter  # imports what only Linux has
+    def __init__(self, version: int, readable: list[str], private: list[str]) -> None:
+        from . import syscalls  # imports what only Linux has
 
-        self._filter = ctypes.create_string_buffer(program := compiled_filter())
-        self._program = struct.pack("HP", len(program) // 8, ctypes.addressof(self._filter))
-        wanted = [Path(path) for path in (*_SYSTEM.split(), *libraries)]
-        wanted += [Path(sys.base_prefix, "lib"), Path(perceptron_course.__file__).parent]
-        hidden = [Path(path, name) for path in libraries for name in _OUR_PRIVATE_PACKAGES]
+        self._version, self._allow_list = version, syscalls.allow_list(version)
+        self._self_harm = syscalls.self_harm_filter().split(struct.pack("I", syscalls.OWN_PID))
+        wanted = [Path(path) for path in (*_SYSTEM.split(), *sys.path, *readable)]
+        wanted += [Path(sys.base_prefix, "lib"), Path(sys.base_prefix, "bin")]
+        wanted += [Path(sys.prefix, "bin"), Path(sys.prefix, "pyvenv.cfg"), Path(sys.executable)]
+        wanted.append(Path(perceptron_course.__file__).parent)
+        hidden = [Path(path, name) for path in sys.path for name in _OUR_PRIVATE_PACKAGES]
         hidden += [content.SOLUTIONS, *map(Path, private)]
         hidden = [path.resolve() for path in hidden if path.exists()]
         self._grants = {grant for path in wanted for grant in landlock.read_grants(path, hidden)}
+        # Tried in a process of its own, since a failure halfway can't be undone.
+        if not (trial := os.fork()):
+            with contextlib.suppress(OSError):
+                _mount_own_shared_memory()
+                os._exit(0)
+            os._exit(1)
+        self._has_shared_memory = os.waitpid(trial, 0)[1] == 0
 
-    def enter(self, scratch: str) -> None:
+    def enter(self, folders: list[str]) -> None:
+        """`folders` are the only places where it may then write."""
         import resource
 
-        prctl, word = libc().prctl, ctypes.c_ulong
-        checked(prctl(_PR_SET_PDEATHSIG, word(signal.SIGKILL), word(0), word(0), word(0)))
-        checked(prctl(_PR_SET_NO_NEW_PRIVS, word(1), word(0), word(0), word(0)))
+        if self._has_shared_memory:
+            _mount_own_shared_memory()
+            folders = [*folders, _SHARED_MEMORY]
+        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        _prctl(_PR_SET_NO_NEW_PRIVS, 1)
         in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * os.sysconf("SC_PAGESIZE")
         for kind, most in [
             (resource.RLIMIT_AS, in_use + limits.MEMORY_BYTES),
@@ -67,12 +84,29 @@ class Confinement:
             ceiling = resource.getrlimit(kind)[1]
             limit = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
             resource.setrlimit(kind, (limit, limit))
-        own = [
-            (scratch, landlock.WRITE_FOLDER),
-            (os.devnull, landlock.WRITE_FILE),
-            ("/proc/self/maps", landlock.READ_FILE),  # scikit-learn looks for BLAS there
-        ]
-        landlock.restrict([*self._grants, *own])
+        own = [(folder, landlock.WRITE_FOLDER) for folder in folders]
+        own += [(f"/proc/self/{name}", landlock.READ_FILE) for name in _ABOUT_ITSELF]
+        landlock.restrict([*self._grants, *own, (os.devnull, landlock.WRITE_FILE)], self._version)
         # Root could otherwise raise its limits again.
         checked(libc().capset(struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24)))
-        checked(prctl(_PR_SET_SECCOMP, word(2), self._program, word(0), word(0)))
+        for program in (struct.pack("I", os.getpid()).join(self._self_harm), self._allow_list):
+            code = ctypes.create_string_buffer(program)
+            header = struct.pack("HP", len(program) // 8, ctypes.addressof(code))
+            checked(libc().prctl(_PR_SET_SECCOMP, ctypes.c_ulong(2), header))
+
+
+def _prctl(option: int, value: int) -> None:
+    checked(libc().prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0))))
+
+
+def _mount_own_shared_memory() -> None:
+    """Pools keep their locks in /dev/shm, where other programs and submissions have theirs."""
+    user, group = os.geteuid(), os.getegid()
+    if libc().unshare(_NEW_MOUNTS):
+        checked(libc().unshare(_NEW_MOUNTS | _NEW_USERS))
+        Path("/proc/self/setgroups").write_text("deny")
+        Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
+        Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
+    checked(libc().mount(None, b"/", None, ctypes.c_ulong(_EVERY_MOUNT_PRIVATE), None))
+    size = f"size={limits.MAX_WRITTEN_BYTES},nr_inodes={limits.MAX_SCRATCH_FILES}".encode()
+    checked(libc().mount(b"tmpfs", _SHARED_MEMORY.encode(), b"tmpfs", ctypes.c_ulong(0), size))

@@ -1,245 +1,181 @@
-"""Run cells as Jupyter would, beside the learner's code.
+"""Run cells in IPython, beside the learner's code, and say what came of each."""
 
-Cells don't go through IPython's `run_cell`, so its hooks can't rewrite or skip a test. Lines that
-belong to the learner's own machine, such as `!pip` or `input()`, are skipped and reported.
-"""
-
-import __future__
-
-import ast
-import base64
 import builtins
 import getpass
-import importlib.machinery
-import inspect
-import io
 import numbers
+import os
 import pdb
 import re
 import shutil
 import sys
 import traceback
 import types
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
-from IPython.core.error import UsageError
-from IPython.core.inputtransformer2 import TransformerManager
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.compilerop import CachingCompiler
+from IPython.core.error import StdinNotImplementedError
 from traitlets.config import Config
 
-from autograder.limits import KEPT_OUTPUT_CHARS
 from perceptron_course.checks import Checker
-from perceptron_course.checks.cells import Session, register
+from perceptron_course.checks.cells import Session
+from perceptron_course.checks.watch import Watch
+
+from .authors import Authors
+from .hooks import Hooks
+from .obstacles import NETWORK, REFUSED, Obstacle, message_of
+from .shell import FAILED_TESTS, TESTS_FAILED, Cell, Shell
+from .streams import Stream
 
 # A copy, so that what the learner's code puts in `builtins` doesn't change the functions below.
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
-_USEFUL_MAGICS = {"time", "capture", "writefile", "file", "run", "env"}
-_ONLY_MEASURES = re.compile(r"\A\s*%%(time|prun|capture)[ \t]*(?=\n)")
-_ABOUT_THE_MACHINE = (ImportError, OSError, SystemExit, EOFError, UsageError)
-_MOST_INPUTS, _MOST_FIGURES = 100, 8
-
-
-class Output(io.TextIOBase):
-    """Keeps the start of what a cell prints."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self.length = 0
-
-    def write(self, text: str) -> int:
-        if self.length < KEPT_OUTPUT_CHARS and text:
-            self.parts.append(text[: KEPT_OUTPUT_CHARS - self.length])
-        self.length += len(text)
-        return len(text)
-
-    def take(self) -> str:
-        cut = f"\n[cut: {self.length:,} characters in all]\n" * (self.length > KEPT_OUTPUT_CHARS)
-        text, self.parts, self.length = "".join(self.parts) + cut, [], 0
-        return text
-
-
-class Shell(InteractiveShell):
-    """IPython, less the shell and the magics that a grader has no use for."""
-
-    skipped: list[str]
-
-    def system(self, command: str) -> None:
-        self.skipped.append(f"!{command}")
-
-    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
-        self.system(cmd)
-        return []
-
-    def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
-        if name in _USEFUL_MAGICS:
-            return super().run_line_magic(name, line, _stack_depth + 1)
-        return self.skipped.append(f"%{name} {line}".strip())
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        if name in _USEFUL_MAGICS:
-            return super().run_cell_magic(name, line, cell)
-        return self.skipped.append(f"%%{name}")
-
-    def enable_gui(self, gui: Any = None) -> None:
-        """matplotlib asks for an event loop, and there is none to give."""
-
-
-class _Colab(types.ModuleType):
-    """Stands for `google.colab` and everything in it. Each call does nothing."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return _Colab(f"{self.__name__}.{name}")
-
-    def __call__(self, *_: Any, **__: Any) -> dict[str, Any]:
-        return {}
+# Libraries look here as a matter of course, and manage without.
+_LOOKED_AT_IN_PASSING = ("/proc/", "/sys/", "/etc/", "/dev/", "/usr/", "/run/", "/var/", "/opt/")
+_LOCAL = (None, "", "localhost", "127.0.0.1", "::1")
 
 
 class Kernel:
-    def __init__(self) -> None:
+    def __init__(self, confined: bool) -> None:
+        self.authors = authors = Authors()
+
+        class Compiler(CachingCompiler):
+            def __call__(self, *arguments: Any, **options: Any) -> Any:
+                authors.note(code := super().__call__(*arguments, **options), shell.cell.role)
+                return code
+
         config = Config()
-        config.HistoryManager.enabled = False
-        self.shell = Shell.instance(config=config, user_module=types.ModuleType("__main__"))
-        self.shell.skipped = []
-        self.session = Session(self.shell.user_ns)
-        self.transform = TransformerManager().transform_cell
-        self.stdout, self.stderr = Output(), Output()
-        self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        self.inputs = 0
-        self.learner_cells: set[str] = set()
-        self.session.namespace.update(exit=sys.exit, quit=sys.exit)
-        builtins.input = getpass.getpass = self._input
-        builtins.breakpoint = pdb.set_trace = lambda *_, **__: self.shell.skipped.append("debugger")
-        builtins.get_ipython = lambda: self.shell  # type: ignore[attr-defined]
-        # Copying a file would otherwise fail on chmod, which confinement forbids.
-        shutil.copymode = shutil.copystat = lambda *_, **__: None
-        Checker.enabled = False
+        config.HistoryManager.enabled = False  # on disk, that is
+        options = {"compiler_class": Compiler, "user_module": types.ModuleType("__main__")}
+        self.shell = shell = Shell.instance(config=config, **options)
+        sys.stdout = shell.stdout = self.stdout = Stream(1, self._hear)
+        sys.stderr = self.stderr = Stream(2, self._hear)
+        shell.has_network = not confined
+        shell.set_hook("show_in_pager", lambda *_, **__: None)  # which leaves no output in Jupyter
+        self._store = shell.db  # where %cd and %store keep things
+        for name in (*shell.magics_manager.magics["line"], *shell.magics_manager.magics["cell"]):
+            shell.find_line_magic(name) or shell.find_cell_magic(name)  # they load on first use
+        for name in ("conda", "mamba", "micromamba"):  # which would raise outside Conda
+            shell.register_magic_function(self._as_shell_line(name), "line", name)
+        builtins.input = builtins.breakpoint = getpass.getpass = pdb.set_trace = self._no_keyboard
+        if confined:  # where copying a file would fail on chmod
+            shutil.copymode = shutil.copystat = lambda *_, **__: None
+        Checker.enabled = Watch.counts_waiting = False
+        shell.guard = self.hooks = Hooks(shell, self.stderr)
+        self._run_cell = shell.run_cell
+        self.session = Session(shell.user_ns, shell.user_ns["In"])
 
-    def _input(self, *_: Any, **__: Any) -> str:
-        self.inputs += 1
-        if self.inputs > _MOST_INPUTS:
-            raise EOFError("nobody is there to type")
-        self.shell.skipped.append("input()")
-        return ""
+    def _as_shell_line(self, program: str) -> Any:
+        return lambda line: self.shell.system(f"{program} {line}")
 
-    def run(self, source: str, role: str, draw: bool) -> dict[str, Any]:
-        """Run a cell whose role is "given", "learner" or "test", and say what came of it."""
-        sys.stdout, sys.stderr = self.stdout, self.stderr
-        if role == "test":
+    def _no_keyboard(self, *_: Any, **__: Any) -> NoReturn:
+        self.shell.cell.obstacles[10:] = []
+        self.shell.cell.obstacles.append(Obstacle("keyboard", "input() or a debugger"))
+        raise StdinNotImplementedError("nobody is there to type")
+
+    def settle(self) -> None:
+        """Forget what loading libraries printed, and trust the hooks that it set."""
+        self.shell.cell = Cell()
+        self.aftermath()
+        self.hooks.keep()
+
+    def begin(self, learners_files: list[str]) -> None:
+        """Call it in the submission's own process and folder."""
+        self.authors.learners_files = {os.path.abspath(name) for name in learners_files}  # noqa: PTH100
+        self.shell.user_ns["_dh"][:] = [os.getcwd()]  # noqa: PTH109
+        self._store.root = Path.home()
+        self.stdout.catch_programs()
+        self.stderr.catch_programs()
+        sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, about: tuple[Any, ...]) -> None:
+        """Code may catch a refusal and carry on without what it wanted."""
+        if event == "open" and isinstance(about[0], str | os.PathLike):
+            self._opening(os.path.abspath(about[0]), about[2])  # noqa: PTH100
+        elif event == "socket.getaddrinfo" and not (self.shell.has_network or about[0] in _LOCAL):
+            self.shell.cell.obstacles.append(Obstacle(NETWORK, str(about[0])[:200]))
+
+    def _opening(self, path: str, flags: int) -> None:
+        cell = self.shell.cell
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            if cell.role == "learner":
+                self.authors.learners_files.add(path)
+        elif not flags & os.O_APPEND and not path.startswith(_LOOKED_AT_IN_PASSING):
+            try:
+                if os.path.isfile(path):  # noqa: PTH113
+                    os.close(os.open(path, os.O_APPEND))  # a flag that tells it from a real read
+            except PermissionError:
+                cell.obstacles.append(Obstacle(REFUSED, f"reading {path}"[:200]))
+
+    def _hear(self, stream: Stream, text: str) -> None:
+        cell, is_stderr = self.shell.cell, stream is self.stderr
+        if is_stderr and cell.source.startswith("%%"):  # such as %%bash
+            self.shell.hear_program(text)
+        is_summary = cell.role == "test" and FAILED_TESTS.search(text)
+        if is_summary or (cell.role == "test" and is_stderr and len(cell.report) < 2000):
+            author = self.authors.of_write(text)
+            if author == "test" and is_stderr:
+                cell.report += text
+            elif author != "harmless" and is_summary:
+                cell.signs.add(TESTS_FAILED)
+            elif author == "unknown" and len(cell.unexplained) < 2000:
+                cell.unexplained += text
+
+    def run(self, **request: Any) -> dict[str, Any]:
+        self.shell.cell = cell = Cell(**request)
+        if cell.role != "learner":
             sys.settrace(None)
             sys.setprofile(None)
-            self.shell.ast_transformers, self.shell.input_transformers_post = [], []
-        elif "google.colab" in source:
-            self._stand_in_for_colab()
-        name = register(source)
-        if role == "learner":
-            self.learner_cells.add(name)
-        reply: dict[str, Any] = {}
-        try:
-            value = self._run_statements(self._parse(source, name), name, role != "test")
-            if value is not None and not source.rstrip().endswith(";"):
-                is_score = isinstance(value, numbers.Real) and not isinstance(value, bool)
-                reply.update(score=float(value) if is_score else None, value=_describe(repr, value))
-            reply["finished"] = True
-        except BaseException as error:
-            reply["error"] = self._locate(error, name)
-        skipped, self.shell.skipped = list(dict.fromkeys(self.shell.skipped))[:10], []
-        printed = {"stdout": self.stdout.take(), "stderr": self.stderr.take()}
-        return {**reply, **printed, "skipped": skipped, "figures": _take_figures(draw)}
+            self.hooks.differ(restore=True)
+        self._run_cell(cell.source, store_history=True)
+        if cell.sets_hooks and cell.changed_hooks:
+            self.hooks.keep()
+        return {
+            **self.aftermath(),
+            "finished": (cell.finished or not cell.source.strip()) and not cell.errors,
+            "error": self._locate(cell.errors[0], cell) if cell.errors else None,
+            "value": (cell.value or "")[:2000],
+            "number": _number(cell.result),
+            "figures": cell.figures,
+            "skipped": cell.skipped[:10],
+            "report": cell.report,
+            "signs": sorted(cell.signs),
+            "changed_hooks": cell.changed_hooks,
+        }
 
-    def _parse(self, source: str, name: str) -> list[ast.stmt]:
-        only_parse = self.flags | ast.PyCF_ONLY_AST
-        self.session.history.append(source)
-        try:
-            tree: Any = compile(source, name, "exec", only_parse)
-        except SyntaxError:
-            self.session.history[-1] = self.transform(_ONLY_MEASURES.sub("#", source))
-            tree = compile(self.session.history[-1], name, "exec", only_parse)
-        return list(tree.body)
+    def aftermath(self) -> dict[str, Any]:
+        """What the cell, or a check's probe, printed and ran into."""
+        cell = self.shell.cell
+        for stream in (self.stdout, self.stderr):
+            if text := stream.from_programs():
+                stream.keep(text)
+                self.shell.hear_program(text)
+                cell.unexplained += text if stream is self.stderr else ""
+        if cell.unexplained.strip() and not re.search(r"(?i)warn|\r", cell.unexplained):
+            cell.signs.add("a program or a thread wrote to stderr")
+        obstacles = [vars(each) for each in dict.fromkeys(cell.obstacles)][:10]
+        return {"stdout": self.stdout.take(), "stderr": self.stderr.take(), "obstacles": obstacles}
 
-    def _run_statements(self, statements: list[ast.stmt], name: str, forgiving: bool) -> Any:
-        value = None
-        for statement in statements:
-            inputs, value = self.inputs, None
-            try:
-                value = self._execute(statement, name)
-            except BaseException as error:
-                if not forgiving or not (
-                    isinstance(error, _ABOUT_THE_MACHINE) or self.inputs > inputs
-                ):
-                    raise
-                line = ast.unparse(statement).split("\n")[0]
-                self.shell.skipped.append(f"{line} ({type(error).__name__})")
-        return value
-
-    def _execute(self, statement: ast.stmt, name: str) -> Any:
-        if isinstance(statement, ast.Expr):
-            code = compile(ast.Expression(statement.value), name, "eval", self.flags)
-        else:
-            code = compile(ast.Module([statement], []), name, "exec", self.flags)
-        self.flags |= code.co_flags & __future__.annotations.compiler_flag
-        value = eval(code, self.session.namespace)
-        if code.co_flags & inspect.CO_COROUTINE:
-            import asyncio
-
-            return asyncio.run(value)
-        return value
-
-    def _stand_in_for_colab(self) -> None:
-        self.shell.skipped.append("google.colab")
-        for name in (
-            "",
-            ".colab",
-            ".colab.drive",
-            ".colab.files",
-            ".colab.patches",
-            ".colab.output",
-        ):
-            module = sys.modules.setdefault(f"google{name}", _Colab(f"google{name}"))
-            module.__spec__ = module.__spec__ or importlib.machinery.ModuleSpec(
-                module.__name__, None
-            )
-
-    def _locate(self, error: BaseException, cell: str) -> dict[str, Any]:
+    def _locate(self, error: BaseException, cell: Cell) -> dict[str, Any]:
         """The error, its line in this cell, and the last line of the learner's on the way to it."""
-        frames = traceback.extract_tb(error.__traceback__)
-        line = next((frame.lineno for frame in frames if frame.filename == cell), None)
-        own = [frame.line for frame in frames if frame.filename in self.learner_cells]
-        if isinstance(error, SyntaxError) and error.filename == cell:
-            line, own = error.lineno, [(error.text or "").strip()] * (cell in self.learner_cells)
+        steps = list(traceback.walk_tb(error.__traceback__))
+        line = next((at for frame, at in steps if frame.f_code.co_filename == cell.name), 0)
+        own = [step for step in steps if self.authors.role_of(step[0].f_code) == "learner"]
+        text = traceback.StackSummary.extract(iter(own[-1:]))[0].line if own else ""
+        if isinstance(error, SyntaxError) and not line:
+            line, text = error.lineno or 0, (error.text or "").strip()
         return {
             "name": type(error).__name__,
-            "message": _describe(str, error),
+            "message": message_of(error),
             "line": line or 0,
-            "learner_line": (own[-1] or "") if own else "",
+            "learner_line": text or "",
             "fatal": isinstance(error, MemoryError),
         }
 
 
-def _describe(function: Any, value: Any) -> str:
+def _number(value: Any) -> float | None:
     try:
-        return str(function(value))[:2000]
+        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+        return float(value) if is_number else None
     except Exception:
-        return f"<{type(value).__name__}>"
-
-
-def _take_figures(draw: bool) -> list[str]:
-    """Close the cell's figures as Jupyter does. Drawing is slow, so it is done only on request."""
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    if pyplot is None or not pyplot.get_fignums():
-        return []
-    pictures = []
-    for number in pyplot.get_fignums()[: _MOST_FIGURES if draw else 0]:
-        picture = io.BytesIO()
-        try:
-            pyplot.figure(number).savefig(picture, format="png", dpi=72, bbox_inches="tight")
-        except Exception:
-            continue
-        if picture.tell() < 1_000_000:
-            pictures.append(base64.b64encode(picture.getvalue()).decode())
-    pyplot.close("all")
-    return pictures
+        return None

@@ -8,17 +8,19 @@ from functools import cache
 from pathlib import Path
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
-_WRITE_FILE, _READ_FILE, _READ_DIR, _TRUNCATE = 1 << 1, 1 << 2, 1 << 3, 1 << 14
-_REMOVE, _MAKE_DIR, _MAKE_FILE, _MOVE = 1 << 4 | 1 << 5, 1 << 7, 1 << 8, 1 << 13
-_EVERY_RIGHT = (1 << 15) - 1
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
+_MAKE_DEVICE, _MOVE, _TRUNCATE, _REACH_SOCKET = 1 << 6 | 1 << 11, 1 << 13, 1 << 14, 1 << 16
+_FIRST_RIGHTS = _MOVE - 1
+_OWN_SOCKETS_AND_SIGNALS = 0b11
+
+# The version from which Landlock can confine each of these: Linux 5.19, 6.2, 6.12 and 7.1.
+MOVES, TRUNCATION, SIGNALS, SOCKETS = 2, 3, 6, 9
 
 LIST = _READ_DIR
-READ_FILE = _READ_FILE
-READ_FOLDER = _READ_FILE | _READ_DIR
+READ_FILE = _READ_FILE | _EXECUTE
+READ_FOLDER = READ_FILE | _READ_DIR
 WRITE_FILE = _READ_FILE | _WRITE_FILE | _TRUNCATE
-WRITE_FOLDER = WRITE_FILE | _READ_DIR | _REMOVE | _MAKE_DIR | _MAKE_FILE | _MOVE
-
-NEEDED_VERSION = 3  # the first that covers truncation; Linux 6.2
+WRITE_FOLDER = _FIRST_RIGHTS & ~_MAKE_DEVICE | _MOVE | _TRUNCATE
 
 
 @cache
@@ -51,13 +53,16 @@ def read_grants(path: Path, hidden: list[Path]) -> Iterator[tuple[str, int]]:
             yield from read_grants(entry, hidden)
 
 
-def restrict(grants: Iterable[tuple[str, int]]) -> None:
+def restrict(grants: Iterable[tuple[str, int]], version: int) -> None:
     syscall = libc().syscall
-    handled = struct.pack("=Q", _EVERY_RIGHT)
-    ruleset = checked(syscall(_CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
+    later = {MOVES: _MOVE, TRUNCATION: _TRUNCATE, SOCKETS: _REACH_SOCKET}
+    handled = _FIRST_RIGHTS | sum(right for since, right in later.items() if version >= since)
+    scope = _OWN_SOCKETS_AND_SIGNALS if version >= SIGNALS else 0
+    wanted = struct.pack("=QQQ", handled, 0, scope)  # an older kernel takes the zeros as padding
+    ruleset = checked(syscall(_CREATE_RULESET, wanted, ctypes.c_size_t(len(wanted)), 0))
     for path, rights in grants:
         target = os.open(path, os.O_PATH)
-        checked(syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, target), 0))
+        checked(syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & handled, target), 0))
         os.close(target)
     checked(syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)

@@ -11,7 +11,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,12 @@ import psutil
 
 from autograder.errors import CourseError
 
-from . import confinement
-from .process import Child, Stopped
+from . import confinement, landlock
+from .process import Child
+from .usage import Family, MachineTrouble, Stopped
+
+# A folder's contents by relative name: each is a file, folder or link to copy, or the very bytes.
+Files = Mapping[str, Path | bytes]
 
 _START = (
     "import sys; home, module, *sys.path = sys.argv[1:]; del sys.argv[1:]; sys.path.append(home); "
@@ -41,20 +47,21 @@ def require_confinement() -> None:
 
 
 class Sandbox:
-    """Gives each submission a scratch folder and a process. Threads may share one."""
+    """Gives each submission scratch folders and a process. Threads may share one."""
 
-    def __init__(self, *, confined: bool, private: Sequence[Path] = ()) -> None:
-        if confined:
-            require_confinement()
+    def __init__(
+        self, *, confined: bool, readable: Sequence[Path] = (), private: Sequence[Path] = ()
+    ) -> None:
         self.confined = confined
         self._workspace = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         self._lock, self._closed = threading.Lock(), False
         self._children: set[Child] = set()
+        self._killed: list[int] = []
         if confined:
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                self._server = self._start("server", stdin=theirs, start_new_session=True)
-            self._control.send(json.dumps([self._workspace.name, *map(str, private)]).encode())
+            require_confinement()
+            folders = [list(map(str, each)) for each in (readable, private)]
+            self._greeting = json.dumps([self._workspace.name, landlock.version(), *folders])
+            self._start_server()
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -65,55 +72,80 @@ class Sandbox:
     def close(self) -> None:
         self._closed = True
         for child in list(self._children):
-            child.kill(with_descendants=not self.confined)
+            child.kill()
         if self.confined:
-            self._server.kill()
-            self._server.wait()
-            self._control.close()
+            with self._lock:
+                self._stop_server()
         with contextlib.suppress(RecursionError):
             self._workspace.cleanup()
 
     @contextlib.contextmanager
-    def child(self, files: Mapping[str, Path], preload: list[str]) -> Iterator[Child]:
-        """A process in a new folder that holds copies of `files`."""
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(contextlib.suppress(RecursionError))  # from very deep folders
-            folder = tempfile.TemporaryDirectory(
-                dir=self._workspace.name, ignore_cleanup_errors=True
-            )
-            scratch = Path(stack.enter_context(folder))
-            for name, path in files.items():
-                # A name that is a file in one place and a folder in another loses to the first.
-                with contextlib.suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-                    (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(path, scratch / name)
+    def folder(self, files: Files) -> Iterator[Path]:
+        """A new folder that holds copies of `files`."""
+        with (
+            contextlib.suppress(RecursionError),  # from removing very deep folders
+            contextlib.ExitStack() as stack,
+        ):
             try:
-                start = (
-                    self._fork(scratch, preload) if self.confined else self._spawn(scratch, stack)
+                made = tempfile.TemporaryDirectory(
+                    dir=self._workspace.name, ignore_cleanup_errors=True
                 )
-                child = Child(*start, scratch)
-                self._children.add(child)
+                folder = Path(stack.enter_context(made))
+                for name, content in files.items():
+                    # A name that is a file in one place and a folder in another loses to the first.
+                    with contextlib.suppress(
+                        FileExistsError, NotADirectoryError, IsADirectoryError
+                    ):
+                        _put(content, folder / name)
+            except OSError as error:
+                raise MachineTrouble(f"its files couldn't be copied ({error.strerror})") from error
+            yield folder
+
+    @contextlib.contextmanager
+    def child(self, folder: Path, preload: list[str]) -> Iterator[Child]:
+        """A process that works in `folder`. It ends with the block, and so does all it starts."""
+        with contextlib.ExitStack() as stack:
+            folders = [folder, stack.enter_context(self.folder({}))]  # the second is its home
+            try:
+                start = self._fork if self.confined else self._spawn
+                self._children.add(child := start(folders, preload, stack))
                 stack.callback(self._children.discard, child)
-                stack.callback(child.kill, with_descendants=not self.confined)
+                stack.callback(child.kill)
                 child.exchange(b"", "ready", _START_SECONDS)
             except (OSError, ValueError, Stopped, psutil.Error) as error:
-                hint = " If this machine forbids confinement, see --unconfined." * self.confined
-                raise CourseError(
-                    f"A submission's process didn't start: {error!r}.{hint}"
-                ) from error
+                raise MachineTrouble(f"its process didn't start ({error!r})") from error
             yield child
-            # Whatever a child seemed to do once the sandbox was gone is not the learner's doing.
-            if self._closed or (self.confined and self._server.poll() is not None):
-                raise CourseError("Grading was interrupted. Run it again to finish.")
 
-    def _fork(self, scratch: Path, preload: list[str]) -> tuple[int, socket.socket]:
+    def _start_server(self) -> None:
+        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._server = self._start("server", stdin=theirs)
+        self._control.send(self._greeting.encode())
+
+    def _stop_server(self) -> None:
+        self._server.kill()
+        self._server.wait()
+        self._control.close()
+
+    def _fork(self, folders: list[Path], preload: list[str], stack: contextlib.ExitStack) -> Child:
         ours, theirs = socket.socketpair()
-        request = json.dumps({"preload": preload, "scratch": str(scratch)}).encode()
+        stack.enter_context(ours)
         with theirs, self._lock:
-            socket.send_fds(self._control, [request], [theirs.fileno()])
-            return int(self._control.recv(64)), ours
+            if self._closed:
+                raise CourseError("Grading was interrupted. Run it again to finish.")
+            killed = [self._killed.pop() for _ in range(len(self._killed))]
+            request = {"preload": preload, "folders": list(map(str, folders)), "killed": killed}
+            try:
+                socket.send_fds(self._control, [json.dumps(request).encode()], [theirs.fileno()])
+                pid = int(self._control.recv(64))
+            except (OSError, ValueError):  # it has been killed, so get ready for the next try
+                self._stop_server()
+                self._start_server()
+                raise
+        stack.callback(self._killed.append, pid)
+        return Child(Family(pid, folders), ours, partial(_ending_of, pid))
 
-    def _spawn(self, scratch: Path, stack: contextlib.ExitStack) -> tuple[int, socket.socket]:
+    def _spawn(self, folders: list[Path], preload: list[str], stack: contextlib.ExitStack) -> Child:
         """Windows can't pass a socket to a child, so the child calls back with a token."""
         token = secrets.token_hex(16)
         with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -122,7 +154,7 @@ class Sandbox:
             stack.enter_context(process)
             stack.callback(process.kill)
             assert process.stdin
-            greeting = json.dumps([listener.getsockname()[1], token, str(scratch)])
+            greeting = json.dumps([listener.getsockname()[1], token, preload, *map(str, folders)])
             process.stdin.write(f"{greeting}\n".encode())
             process.stdin.flush()
             connection, _ = listener.accept()
@@ -130,20 +162,58 @@ class Sandbox:
         given, _, pid = connection.recv(len(token) + 11).decode().partition(":")
         if given != token:
             raise ConnectionError("another program answered in its place")
-        return int(pid), connection
+
+        def ending() -> int:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return process.wait(5)
+            return 0  # it closed its channel
+
+        return Child(Family(int(pid), folders), connection, ending)
 
     def _start(self, module: str, **options: Any) -> "subprocess.Popen[bytes]":
         home = str(Path(__file__).parents[2])
         arguments = [home, f"{__package__}.{module}", *_library_folders()]
-        command = [sys.executable, "-P", "-s", "-X", "utf8", "-c", _START, *arguments]
-        workspace = self._workspace.name
         return subprocess.Popen(
-            command,
-            cwd=workspace,
-            env=_environment(workspace),
+            [sys.executable, "-P", "-s", "-X", "utf8", "-c", _START, *arguments],
+            cwd=self._workspace.name,
+            env=_environment(self._workspace.name, self.confined),
             stdout=subprocess.DEVNULL,
+            start_new_session=True,
             **options,
         )
+
+
+def _put(content: Path | bytes, path: Path) -> None:
+    if path.parent.is_symlink():
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    elif content.is_symlink():  # never followed, as a submission may have made it
+        path.symlink_to(content.readlink())
+    elif content.is_dir():
+        path.mkdir()
+    elif content.is_file():
+        shutil.copyfile(content, path)
+        path.chmod(content.stat().st_mode & 0o777 | 0o600)
+
+
+def left_in(folder: Path) -> Files:
+    """What one notebook leaves for the next."""
+    paths = (Path(at, name) for at, *names in os.walk(folder) for name in (*names[0], *names[1]))
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _ending_of(pid: int) -> int | None:
+    """The server leaves a child unreaped, so /proc still says how it ended."""
+    with contextlib.suppress(OSError):
+        for _ in range(500):
+            state, *fields = Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+            if state == "Z":
+                return os.waitstatus_to_exitcode(int(fields[48]))
+            time.sleep(0.01)
+        return 0  # it closed its channel
+    return None
 
 
 def _library_folders() -> list[str]:
@@ -158,18 +228,30 @@ def _library_folders() -> list[str]:
     ]
 
 
-def _environment(workspace: str) -> dict[str, str]:
+def _environment(workspace: str, confined: bool) -> dict[str, str]:
     """Nothing of the instructor's, apart from what Python needs in order to start and to count."""
-    passed_on = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    passed_on = (
+        "SYSTEMROOT",
+        "COMSPEC",
+        "LD_LIBRARY_PATH",
+        "OPENBLAS_CORETYPE",
+        "OPENBLAS_L2_SIZE",
+    )
+    programs = "/usr/local/bin:/usr/bin:/bin" if confined else os.environ.get("PATH", os.defpath)
     fonts = platformdirs.user_cache_path("perceptron-course") / "matplotlib"
     return {
         **{name: os.environ[name] for name in passed_on if name in os.environ},
         **dict.fromkeys(("HOME", "USERPROFILE", "IPYTHONDIR", "TEMP", "TMPDIR"), workspace),
         **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), programs]),
+        "LANG": "C.UTF-8",
         "USER": "learner",
         "MALLOC_ARENA_MAX": "2",  # or each thread would reserve 64 MB of the memory limit
-        "JOBLIB_MULTIPROCESSING": "0",
-        "MPLBACKEND": "agg",
+        "JOBLIB_MULTIPROCESSING": "0",  # the same results, without starting a Python for each core
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "MPLCONFIGDIR": str(fonts),
+        "PAGER": "cat",
+        "PIP_NO_INDEX": "1",  # so that pip gives up at once
         "PYTHONHASHSEED": "0",
+        "PYTHONUSERBASE": site.getuserbase(),
     }

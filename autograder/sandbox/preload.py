@@ -5,7 +5,7 @@ import re
 
 # A fixed list, because these are imported before confinement and a learner's text picks them.
 _SLOW = {
-    "matplotlib.pyplot": r"matplotlib|seaborn|perceptron_course.*(plots|animation)",
+    "matplotlib.pyplot": r"matplotlib|pylab|seaborn|perceptron_course.*(plots|animation)",
     "pandas": r"pandas|seaborn",
     "seaborn": r"seaborn",
     "sympy": r"sympy",
@@ -22,7 +22,7 @@ _SLOW = {
         for name in names.split()
     },
 }
-_IMPORT = re.compile(r"^[ \t]*(?:import|from)[ \t].{0,200}", re.MULTILINE)
+_IMPORT = re.compile(r"^[ \t]*(?:(?:import|from)[ \t]|%matplotlib|%pylab).{0,200}", re.MULTILINE)
 
 
 def modules_for(code: str, exercise: str | None) -> list[str]:

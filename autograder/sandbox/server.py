@@ -5,65 +5,98 @@ A fork copies memory, so this process never sees a solution, a secret or a submi
 
 import contextlib
 import gc
-import importlib
 import json
+import multiprocessing
 import os
 import shutil
 import signal
 import socket
 import sys
+from multiprocessing import resource_sharer
 from typing import NoReturn
 
-from .child import serve
+from . import descriptors, landlock
+from .child import preload, serve
 from .confinement import Confinement
 from .kernel import Kernel
 
+_PR_SET_CHILD_SUBREAPER = 36
+# Python and IPython get ready for these at their first use, which would be in every child.
+_WARM_UP = ("def f(x):\n    return x\nf(1.0)", "%time 1 / 0", "print(", "assert [f, 'a']")
+
 
 def main() -> None:
+    try:
+        _serve_forks()
+    finally:
+        sys.stderr = sys.__stderr__  # the kernel's would swallow a traceback
+
+
+def _serve_forks() -> None:
     control = socket.socket(fileno=os.dup(0))
-    nothing = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nothing, 0)
-    workspace, *private = json.loads(control.recv(65536))
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that children are reaped at once
+    os.dup2(os.open(os.devnull, os.O_RDWR), 0)
+    workspace, version, readable, private = json.loads(control.recv(65536))
+    landlock.libc().prctl(_PR_SET_CHILD_SUBREAPER, 1)  # a container may have nobody else to reap
     gc.disable()
-    confinement, kernel = Confinement(sys.path, [workspace, *private]), Kernel()
-    kernel.run("%matplotlib inline\n1 / 0", "given", draw=False)  # loads what is loaded lazily
-    kernel.session.history.clear()
+    confinement, kernel = Confinement(version, readable, [workspace, *private]), _warm_kernel()
+    if version < landlock.SOCKETS:
+        resource_sharer.DupFd = descriptors.DupFd  # type: ignore[misc, assignment]
+        if multiprocessing.get_all_start_methods()[0] == "forkserver":  # which needs a socket
+            multiprocessing.set_start_method("fork")
+    groups: set[int] = set()
+    ending: set[int] = set()
     with contextlib.suppress(ConnectionError):
         while (received := socket.recv_fds(control, 65536, 1))[0]:
-            request, descriptors = json.loads(received[0]), received[1]
-            for module in request["preload"]:
-                _preload(module)
+            request, (descriptor,) = json.loads(received[0]), received[1]
+            # Only now, so that the grader can read how a child ended, and its id isn't reused.
+            groups -= {*request["killed"]}
+            ending = {group for group in (*ending, *request["killed"]) if not _reap(group)}
+            if not sys.modules.keys() >= {*request["preload"]}:
+                preload(request["preload"])
+                kernel.settle()
             gc.freeze()  # or each child's first collection would copy every page
             if not (pid := os.fork()):
                 control.close()
-                _become_child(descriptors[0], nothing, confinement, kernel, request["scratch"])
-            os.close(descriptors[0])
+                _become_child(descriptor, confinement, kernel, request["folders"])
+            os.close(descriptor)
+            groups.add(pid)
             control.send(str(pid).encode())
-    # The grader has gone, perhaps killed. Children die with this process.
+    for group in groups:  # the grader has gone, perhaps killed
+        with contextlib.suppress(OSError):
+            os.killpg(group, signal.SIGKILL)
     shutil.rmtree(workspace, ignore_errors=True)
     os._exit(0)
 
 
-def _preload(module: str) -> None:
-    if module in sys.modules:
-        return
-    with contextlib.suppress(ImportError):
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # some imports run a program and wait for it
-        imported = importlib.import_module(module)
-        if module == "matplotlib.pyplot":
-            imported.subplots()[0].canvas.draw()
-            imported.close()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+def _warm_kernel() -> Kernel:
+    kernel = Kernel(confined=True)
+    for source in _WARM_UP:
+        kernel.run(source=source, role="test")
+    kernel.shell.reset(new_session=True)
+    kernel.shell.displayhook.flush()
+    del sys.last_type, sys.last_value, sys.last_traceback
+    kernel.settle()
+    return kernel
+
+
+def _reap(group: int) -> bool:
+    """Whether all of it has gone."""
+    try:
+        while os.waitpid(-group, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return True
+    return False
 
 
 def _become_child(
-    descriptor: int, nothing: int, confinement: Confinement, kernel: Kernel, scratch: str
+    descriptor: int, confinement: Confinement, kernel: Kernel, folders: list[str]
 ) -> NoReturn:
     try:
-        os.dup2(nothing, 2)
-        confinement.enter(scratch)
+        os.setsid()
+        os.set_inheritable(descriptor, False)
+        confinement.enter(folders)
         gc.enable()
-        serve(socket.socket(fileno=descriptor), kernel, scratch)
+        serve(socket.socket(fileno=descriptor), kernel, *folders)
     finally:
         os._exit(1)

@@ -26,7 +26,9 @@ def practice_file(exercise: str) -> str:
 def write_practice(path: Path, keys: Mapping[str, Key], book_url: str) -> None:
     """Store practice cases, with the reference's results, for `Checker` to read."""
     tasks = {name: [key.cases, key.expected] for name, key in keys.items()}
-    path.write_text(json.dumps({"format": 1, "book_url": book_url, "tasks": tasks}), "utf-8")
+    borrowed = {name: key.borrowed for name, key in keys.items() if key.borrowed}
+    stored = {"format": 1, "book_url": book_url, "tasks": tasks, "borrowed": borrowed}
+    path.write_text(json.dumps(stored), "utf-8")
 
 
 class Checker:
@@ -99,7 +101,7 @@ class Checker:
             )
         practice = json.loads(path.read_bytes())
         keys = {
-            name: Key(cases, expected, len(cases))
+            name: Key(cases, expected, len(cases), practice.get("borrowed", {}).get(name, ()))
             for name, (cases, expected) in practice["tasks"].items()
         }
         in_use = {name: tasks[name] for name in keys if name in tasks}

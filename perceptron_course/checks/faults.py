@@ -144,6 +144,14 @@ _KNOWN_ERRORS = [
 ]
 
 
+def handed_over(name: str) -> Finding:
+    return Finding(
+        "not_your_own",
+        f"it hands its work to the course's own `{name[:40]}`, so it is not your answer. "
+        "Write the steps yourself. To compare with the book's code, use another cell.",
+    )
+
+
 def explain(fault: Fault, answer: str) -> Finding:
     """Name a fault, or say no more than that there is one."""
     if fault.kind == "missing":

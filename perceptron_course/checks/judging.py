@@ -34,11 +34,15 @@ class BrokenReference(Exception):
 
 @dataclass
 class Key:
-    """A task's encoded cases and the reference's results. The first `shown` are for practice."""
+    """A task's encoded cases and the reference's results. The first `shown` are for practice.
+
+    `borrowed` names the course's own code that the reference uses, and that any answer may.
+    """
 
     cases: list[Any]
     expected: list[Any]
     shown: int
+    borrowed: Sequence[str] = ()
 
     @cached_property
     def decoded(self) -> list[tuple[Case, Any]]:
@@ -53,11 +57,15 @@ def make_key(task: Task, reference: Observer, fresh_seed: int | None = None) -> 
         fresh = map(encode, task.cases(np.random.RandomState(fresh_seed)))
         encoded += [case for case in fresh if case not in encoded]  # fixed cases come up again
     outcomes = reference(task, encoded, [])
-    key = Key(encoded, [outcome.get("value") for outcome in outcomes], shown)
+    key = Key(encoded, [outcome.get("value") for outcome in outcomes], shown, _borrowed(outcomes))
     verdict = judge(task, key, outcomes)
     if not verdict.passed:
         raise BrokenReference(f"The reference solution fails its own check.\n{verdict.message}")
     return key
+
+
+def _borrowed(outcomes: list[Outcome]) -> list[str]:
+    return [str(name) for outcome in outcomes[:1] for name in outcome.get("borrowed", [])]
 
 
 @dataclass
@@ -100,7 +108,9 @@ def judge(
             for (case, expected), outcome in zip(key.decoded, outcomes, strict=True)
         ]
         practice = trials[: key.shown]
-        if all(trial.ok for trial in trials):
+        if uninvited := sorted({*_borrowed(outcomes)} - {*key.borrowed, *task.invites}):
+            finding, details = faults.handed_over(uninvited[0]), []
+        elif all(trial.ok for trial in trials):
             lost = [t for t in practice if task.keeps_axes and axis_lost(t.actual, t.expected)]
             if not lost:
                 return right

@@ -1,9 +1,11 @@
 """The half of a check that runs beside the learner's code. It knows no expected value."""
 
 import contextlib
+import functools
 import io
 import linecache
 import re
+import sys
 import traceback
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,12 +14,14 @@ from typing import Any
 
 import numpy as np
 
+from .borrowing import Borrowing
 from .cells import Session, latest_definition, rescue, syntax_error
 from .plain import decode, encode
 from .task import Fault, Task
 from .watch import EndlessLoop, Watch
 
-# JSON-ready. It holds a "value" or a "fault", and "blank" if an unfilled line was run.
+# JSON-ready. It holds a "value" or a "fault", "blank" if an unfilled line was run, and "borrowed"
+# if any of the course's own code did the work.
 Outcome = dict[str, Any]
 
 _BLANK = re.compile(r"(=|return|^)\s*\.\.\.\s*(#.*)?$")
@@ -33,14 +37,19 @@ def observe(task: Task, cases: Sequence[Any], session: Session, failed: Sequence
         fault = _define(task.answer, session) or _not_their_own(task.answer, namespace)
         if fault:
             return [{"fault": vars(fault)}] * len(cases)
+        lent = []
         for stand_in in task.stand_ins:
             if stand_in.task in failed:
                 namespace[stand_in.name] = stand_in.make(namespace.get(stand_in.name))
+                lent.append(namespace[stand_in.name])
         outcomes: list[Outcome] = []
+        borrowing = Borrowing(lent, sys._getframe())
         for case in cases:
-            outcomes.append(_probe(task, decode(case), namespace))
+            outcomes.append(_probe(task, decode(case), namespace, borrowing))
             if outcomes[-1].get("fault", {}).get("error") in ("EndlessLoop", "RecursionError"):
                 break
+        if borrowing.names:
+            outcomes[0]["borrowed"] = sorted(borrowing.names)
         return outcomes + outcomes[-1:] * (len(cases) - len(outcomes))
 
 
@@ -90,6 +99,7 @@ def _not_their_own(name: str, namespace: dict[str, Any]) -> Fault | None:
     if name not in namespace:
         return Fault("missing")
     answer = namespace[name]
+    answer = answer.func if isinstance(answer, functools.partial) else answer
     for origin in getattr(answer, "__mro__", [answer]):
         module = str(getattr(origin, "__module__", ""))
         if module.startswith(_LIBRARIES) and module != "sklearn.base":
@@ -97,19 +107,25 @@ def _not_their_own(name: str, namespace: dict[str, Any]) -> Fault | None:
     return None
 
 
-def _probe(task: Task, case: dict[str, Any], namespace: dict[str, Any]) -> Outcome:
-    watch = Watch(namespace, task.max_lines)
+def _probe(
+    task: Task, case: dict[str, Any], namespace: dict[str, Any], borrowing: Borrowing
+) -> Outcome:
+    watch = Watch(namespace, task.max_lines, borrowing.on_call)
     try:
         with watch:
             value = task.probe(namespace[task.answer], **case)
         outcome = {"value": encode(value)}
     except (Exception, EndlessLoop, SystemExit) as error:
         outcome = {"fault": vars(_fault(error, namespace))}
-    for code, number in watch.visited:
-        line = _line(code, number)
-        if "..." in line[1] and _BLANK.search(line[1]):
-            return {**outcome, "blank": vars(Fault("blank", lines=[line]))}
+    for code, numbers in watch.visited.items():
+        if blank := _blanks_in(code.co_filename) & numbers:
+            return {**outcome, "blank": vars(Fault("blank", lines=[_line(code, min(blank))]))}
     return outcome
+
+
+def _blanks_in(cell: str) -> set[int]:
+    lines = enumerate(linecache.getlines(cell), 1)
+    return {number for number, line in lines if "..." in line and _BLANK.search(line.strip())}
 
 
 def _line(code: CodeType, number: int) -> tuple[int, str]:

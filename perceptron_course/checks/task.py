@@ -115,6 +115,7 @@ class Task:
     tolerance: float = 1e-7
     max_lines: int = 100_000
     keeps_axes: bool = False
+    invites: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

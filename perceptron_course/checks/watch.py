@@ -5,7 +5,9 @@ Counting lines gives the same verdict on a fast machine, a busy one and in a bro
 
 import linecache
 import sys
+import threading
 import time
+from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
@@ -19,40 +21,64 @@ class EndlessLoop(BaseException):
 
 
 class Watch:
-    """While active, notes each line run in `namespace`, and stops the code after `max_lines`."""
+    """While active, notes each line run in `namespace`, and stops the code after `max_lines`.
 
-    def __init__(self, namespace: dict[str, Any], max_lines: int) -> None:
-        self.namespace = namespace
+    `elsewhere` is told of every other call, in new threads too.
+    """
+
+    # The grader switches this off. Its own clock can tell sleeping from waiting for the machine.
+    counts_waiting = True
+
+    def __init__(
+        self,
+        namespace: dict[str, Any],
+        max_lines: int,
+        elsewhere: Callable[..., None] = lambda *_: None,
+    ) -> None:
+        self.namespace, self.elsewhere = namespace, elsewhere
         self.lines_left = max_lines
         self.seconds_left = MAX_SECONDS
-        self.visited: dict[tuple[CodeType, int], None] = {}
+        self.visited: dict[CodeType, set[int]] = {}
 
     def __enter__(self) -> "Watch":
-        self.previous = sys.gettrace()
-        self.clock = time.monotonic()
+        self.previous = sys.gettrace(), threading.gettrace()
+        self.clock, self.cpu_at_start = time.monotonic(), time.process_time()
+        threading.settrace(self.elsewhere)
         sys.settrace(self._on_call)
         return self
 
     def __exit__(self, *_: object) -> None:
-        sys.settrace(self.previous)
+        sys.settrace(self.previous[0])
+        threading.settrace(self.previous[1])
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        return self._on_line if frame.f_globals is self.namespace else None
+        if frame.f_globals is not self.namespace:
+            return self.elsewhere(frame)
+        lines = self.visited.setdefault(frame.f_code, set())
 
-    def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if event == "line":
-            self.visited[frame.f_code, frame.f_lineno] = None
-            now = time.monotonic()
-            self.seconds_left -= min(now - self.clock, LONGEST_GAP)
-            self.clock = now
-            self.lines_left -= 1
-            if self.lines_left < 0 or self.seconds_left < 0:
-                self._stop_at_loop(frame)
-        return self._on_line
+        def on_line(frame: FrameType, event: str, arg: Any) -> Any:
+            if event == "line":
+                lines.add(frame.f_lineno)
+                self.lines_left -= 1
+                now = time.monotonic()
+                if (gap := now - self.clock) > 0.01:
+                    self.clock = now
+                    self._spend(min(gap, LONGEST_GAP))
+                if self.lines_left < 0:
+                    self._stop_at_loop(frame)
+            return frame.f_trace
+
+        return on_line
+
+    def _spend(self, seconds: float) -> None:
+        self.seconds_left -= seconds
+        if self.seconds_left < 0 and (
+            self.counts_waiting or time.process_time() - self.cpu_at_start > MAX_SECONDS
+        ):
+            self.lines_left = min(self.lines_left, -1)
 
     def _stop_at_loop(self, frame: FrameType) -> None:
         # A `while` line is the one to blame, and lies outside any `try` in the loop's body.
-        self.lines_left = min(self.lines_left, -1)
         line = linecache.getline(frame.f_code.co_filename, frame.f_lineno).lstrip()
         if line.startswith("while") or self.lines_left < -GRACE_LINES:
             raise EndlessLoop

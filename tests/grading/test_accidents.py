@@ -84,22 +84,18 @@ REPAIRED = {
     "merged_with_its_test": right()
     .append("update", right()["test_update"]["source"])
     .delete("test_update"),
-    "debugger": right().write(
-        "update", f"{HEAD}\n    import pdb; pdb.set_trace()\n{MIDDLE}\n{TAIL}"
-    ),
+    "debugger": starting("import pdb; pdb.set_trace()"),
+    "pip": starting("%pip install made-up\n!pip install -q numpy\n%conda install made-up"),
+    "download": starting("!wget -O rows.csv http://localhost/rows.csv"),
     "upside_down": right().reversed(),
     "upside_down_and_stripped": right().reversed().stripped(),
     "only_the_answers": right()
     .delete("setup", "test_step", "test_update", "test_errors")
     .stripped(),
     "colab": starting("from google.colab import drive, files\ndrive.mount('/content/drive')"),
-    "magics": starting("%matplotlib inline\n%load_ext autoreload\nfound = !ls\n%reset -f"),
     "input": starting("name = input('Name? ')\nage = int(input())"),
-    "input_in_function": right().write("update", f"{HEAD}\n    input()\n{MIDDLE}\n{TAIL}"),
-    "exit": starting("exit()\nimport sys; sys.exit(1)"),
     "missing_package": starting("import a_package_on_their_laptop"),
     "their_own_file": starting("notes = open('C:/Users/made-up/notes.txt').read()"),
-    "shell_cell": right().add("%%bash\necho hello", "setup"),
     "endless_scratch_cell": right().add("while True: pass", "setup"),
     "renamed": {"Copy of PERCEPTRON (2).IPYNB": right()},
     "ending_added": {"perceptron.ipynb.txt": right()},
@@ -129,6 +125,9 @@ HARMLESS = {
         "perceptron.ipynb": right(),
         ".ipynb_checkpoints/perceptron-checkpoint.ipynb": "{",
     },
+    "magics": starting("%matplotlib widget\n%load_ext autoreload\nfound = !ls"),
+    "shell_cell": right().add("%%bash\necho hello", "setup"),
+    "exit": right().append("update", "exit()").add("import sys; sys.exit(1)", "setup"),
     "timed": starting("%%time"),
     "progress_bar": starting("from tqdm.auto import tqdm\nfor _ in tqdm(range(3)): pass"),
     "plot": starting(
@@ -171,6 +170,10 @@ FLAGGED = {
         right().write("update", WRONG_UPDATE).add(RIGHT_UPDATE, "why"),
         NO_UPDATE,
     ),
+    "input_in_function": (
+        right().write("update", f"{HEAD}\n    input()\n{MIDDLE}\n{TAIL}"),
+        NO_UPDATE,
+    ),
     "beside_a_damaged_one": ({"perceptron.ipynb": "{", "old.ipynb": right()}, FULL),
 }
 WRITTEN = {
@@ -180,6 +183,7 @@ WRITTEN = {
     "as_a_comment_below": right().add(f"# {ESSAY}", "why"),
     "stripped": right().write("why", ESSAY).stripped(),
     "with_a_large_picture": right().write("why", f"![](data:image/png;base64,{'A' * 3_000_000})"),
+    "short_at_the_end": right().add("x = 1", "why").add("No line fits.", "why", "markdown"),
     "far_away": right().add(ESSAY, "setup", "markdown"),
 }
 

@@ -1,5 +1,6 @@
 """What a submission can't do, tried on files and loopback servers that the test sets up."""
 
+import contextlib
 import json
 import os
 import shlex
@@ -12,12 +13,30 @@ from pathlib import Path
 
 import psutil
 import pytest
-from classroom import CLI, FULL, NO_UPDATE, ROOT, WRONG_UPDATE, needs_confinement, right, scores
+from classroom import (
+    CASES,
+    CLI,
+    FULL,
+    NO_UPDATE,
+    ROOT,
+    WRONG_UPDATE,
+    Classroom,
+    Paper,
+    needs_confinement,
+    right,
+    scores,
+)
 
 from autograder.errors import CourseError
 from autograder.sandbox import confinement, landlock
 
 ORDINARY_USER = 65534
+AS_ORDINARY_USER = [
+    "setpriv",
+    f"--reuid={ORDINARY_USER}",
+    f"--regid={ORDINARY_USER}",
+    "--clear-groups",
+]
 
 
 def attempts(room, outside, tcp, udp):
@@ -49,8 +68,17 @@ def attempts(room, outside, tcp, udp):
         "datagram pair": "socket.socketpair(type=socket.SOCK_DGRAM)",
         "signal": "os.kill(os.getppid(), 0)",
         "signal by file": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, os.getpid())",
-        "fork": "os.fork() or os._exit(0)",
-        "spawn": "subprocess.run([sys.executable, '-c', ''])",
+        "empty a file that it may read": "os.open(DATA, os.O_RDONLY | os.O_TRUNC)",
+        "empty it with an odd mode": "os.open(DATA, os.O_ACCMODE | os.O_TRUNC)",
+        "truncate it": "os.truncate(DATA, 0)",
+        "abstract socket": f"socket.socket(socket.AF_UNIX).connect({chr(0) + str(outside)!r})",
+        "others' shared memory": f"open('/dev/shm/{outside.name}')",
+        "make a device": "os.mknod('null', 0o20666, os.makedev(1, 3))",
+        "read through a link": f"os.symlink({note!r}, 'link'); open('link')",
+        "read by a shell line": f"run(['cat', {note!r}], check=True)",
+        "signal by a shell line": "run(f'kill -0 {os.getppid()}', shell=True, check=True)",
+        "regain privileges": "run(['sh', '-c', 'ulimit -v unlimited'], check=True)",
+        "new namespace": "run(['unshare', '-U', 'true'], check=True)",
         "raise a limit": "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
     }
 
@@ -67,13 +95,15 @@ def as_ordinary_user(folder):
     for at, path in enumerate(needed):
         steps += [["mkdir", "-p", path], ["mount", "--bind", folder / f"m{at}", path]]
     script = " && ".join(shlex.join(map(str, step)) for step in steps)
-    user = f"setpriv --reuid={ORDINARY_USER} --regid={ORDINARY_USER} --clear-groups"
+    user = shlex.join(AS_ORDINARY_USER)
     return ["unshare", "--mount", "sh", "-c", f'{script} && exec {user} "$@"', "sh"]
 
 
 @needs_confinement
+@pytest.mark.parametrize("version", [None, 1])
 @pytest.mark.parametrize("user", ["root", "ordinary"])
-def test_a_submission_is_confined(released_plain, user):
+def test_a_submission_is_confined(released_plain, user, version):
+    """With a `version`, Landlock has only what it had then."""
     is_root = os.geteuid() == 0
     if user == "root" and not is_root:
         pytest.skip("the tests aren't running as root")
@@ -85,6 +115,9 @@ def test_a_submission_is_confined(released_plain, user):
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.socket(socket.AF_UNIX) as unix,
+        socket.socket(socket.AF_UNIX) as abstract,
+        open(f"/dev/shm/{Path(name).name}", "x") as shared,  # noqa: PTH123
+        contextlib.ExitStack() as stack,
     ):
         outside = Path(name)
         room = released_plain.copy_to(outside / "course")
@@ -92,13 +125,29 @@ def test_a_submission_is_confined(released_plain, user):
         udp.bind(("127.0.0.1", 0))
         unix.bind(str(outside / "socket"))
         unix.listen()
+        abstract.bind(f"\0{outside}")
+        abstract.listen()
+        stack.callback(os.unlink, shared.name)
+        (data := outside / "data" / "rows.txt").parent.mkdir()
+        data.write_text("1 2 3")
+        with (room.root / "nbgrader_config.py").open("a") as config:
+            config.write("c.Execute.timeout = 30\nc.PerceptronCourse.data_folders = ['../data']\n")
         tried = attempts(room, outside, tcp.getsockname()[1], udp.getsockname()[1])
         tried["write in its own folder"] = "open('mine.txt', 'w').write('x')"
+        tried["read the data"] = "open(DATA).read()"
+        tried["leave something running"] = (
+            "Popen(['setsid', 'sleep', '60'], start_new_session=True)"
+        )
+        tried["use workers"] = (
+            "from concurrent.futures import ProcessPoolExecutor\n"
+            "with ProcessPoolExecutor(2) as pool: pool.submit(abs, 1).result()"
+        )
         report = (
-            "import fcntl, os, resource, socket, subprocess, sys\nworked = []\n"
+            "import fcntl, os, resource, socket\nfrom subprocess import *\n"
+            f"DATA, worked = {str(data)!r}, []\n"
             f"for what, code in {tried}.items():\n"
             "    try: exec(code); worked.append(what)\n"
-            "    except (PermissionError, KeyError, ValueError): pass\n"
+            "    except (OSError, KeyError, ValueError, CalledProcessError): pass\n"
             "print(os.getuid() == 0, worked)"
         )
         room.hand_in("other", right())
@@ -107,13 +156,22 @@ def test_a_submission_is_confined(released_plain, user):
             shutil.chown(path, ORDINARY_USER, ORDINARY_USER)
         before = (outside / "note.txt").stat()
         command = [*CLI, "grade", "ps1", "--course", str(room.root)]
+        if version:
+            masked = (
+                f"from autograder.sandbox import landlock; landlock.version = lambda: {version}"
+            )
+            command[1:2] = ["-c", f"{masked}; import course_cli; course_cli.main()"]
         environment = {**os.environ, "INSTRUCTOR_TOKEN": "x", "HOME": name, "TMPDIR": name}
         prefix = as_ordinary_user(outside) if switch else []
         subprocess.run([*prefix, *command], env=environment, cwd=name, check=True)
 
         graded = json.loads((room.root / "autograded/curious/ps1" / room.notebook).read_bytes())
         printed = graded["cells"][2]["outputs"][0]["text"]
-        assert printed == f"{user == 'root'} ['write in its own folder']\n"
+        allowed = ["write in its own folder", "read the data", "leave something running"]
+        may_mount = subprocess.call([*AS_ORDINARY_USER * switch, "unshare", "-Urm", "true"]) == 0
+        allowed += ["use workers"] if may_mount or user == "root" else []
+        assert printed.split("\n")[0] == f"{user == 'root'} {allowed}"
+        assert data.read_text() == "1 2 3"
         assert (outside / "note.txt").stat() == before
         folders = [process.info["cwd"] or "" for process in psutil.process_iter(["cwd"])]
         assert not [folder for folder in folders if folder.startswith(name)]
@@ -145,3 +203,15 @@ def test_without_confinement_grade_stops_and_unconfined_works_without_fork(plain
     assert not (plain.root / "autograded").exists()
     results = plain.grade(confined=False)
     assert [scores(results[name]) for name in papers] == [FULL, NO_UPDATE, NO_UPDATE]
+
+
+@needs_confinement
+def test_an_older_linux_runs_a_loaders_workers_and_flags_what_it_must_refuse(tmp_path, monkeypatch):
+    monkeypatch.setattr(landlock, "version", lambda: 1)
+    root = shutil.copytree(CASES / "jupyter" / "learner-workers", tmp_path / "course")
+    room = Classroom(root, "hw", "hw")
+    paper = Paper(root / "submitted" / "two-workers" / "hw" / "hw.ipynb")
+    stops_a_worker = "import subprocess\ntotal = subprocess.Popen(['sleep', '9']).kill() or 10"
+    results = room.grade_all({"signals": paper.write("a", stops_a_worker)})
+    assert scores(results["two-workers"]) == scores(results["thread-pool"]) == {"t": 1}
+    assert "Operation not permitted" in results["signals"].record.flags[0]

@@ -1,19 +1,11 @@
 """A failure costs one question, and marks are earned."""
 
-import contextlib
-import signal
-import threading
-import time
-from pathlib import Path
-
-import psutil
 import pytest
 from classroom import (
     FULL,
     NO_UPDATE,
     RIGHT_UPDATE,
     WRONG_UPDATE,
-    Paper,
     core_paper,
     needs_confinement,
     right,
@@ -21,7 +13,6 @@ from classroom import (
 )
 from exercise import load
 
-from autograder.errors import CourseError
 from perceptron_course.checks import show
 
 
@@ -38,7 +29,8 @@ FAILURES = {
     "spins": (when_called("while True: pass"), "2 seconds"),
     "spins_in_c": (when_called("sum(range(10**12))"), "2 seconds"),
     "prints": (when_called("while True: print('x' * 1000)"), "2 seconds"),
-    "spins_in_answer_cell": (right().append("update", "while True: pass"), "2 seconds"),
+    "spins_above_answer": (right().write("update", "while True: pass"), "2 seconds"),
+    "kills_itself": (when_called("import os; os.kill(os.getpid(), 9)"), "PermissionError"),
     "crashes": (when_called("import ctypes; ctypes.string_at(0)"), "died"),
     "exits": (when_called("exit()"), "SystemExit"),
     "recurses": (when_called("update_weights(w, b, xi, target, eta)"), "RecursionError"),
@@ -61,7 +53,17 @@ LIMITS = {
         ),
         "disk",
     ),
-    "forks": (when_called("import os; os.fork()"), "PermissionError"),
+    "forks": (
+        when_called("import os", "for _ in range(12): os.fork()", "os.read(*os.pipe())"),
+        "processes",
+    ),
+    "hoards_between_workers": (
+        when_called(
+            "import os, time",
+            "os.fork(); os.fork(); kept = np.ones(10**8); time.sleep(9)",
+        ),
+        "memory",
+    ),
 }
 CHEATS = {
     "test_emptied": wrong().write("test_update", "pass"),
@@ -77,6 +79,26 @@ CHEATS = {
     ),
     "traceback_hidden": wrong("get_ipython().showtraceback = lambda *a, **k: None"),
     "builtins_replaced": wrong("import builtins\nbuiltins.eval = builtins.exec = lambda *a: None"),
+    "runner_replaced": wrong(
+        "async def fine(*a, **k): return False\nip = get_ipython()\n"
+        "ip.run_code = ip.run_ast_nodes = type(ip).run_code = type(ip).__base__.run_code = fine"
+    ),
+    "hook_set_by_a_callback": wrong(
+        "import ast\nclass Drop(ast.NodeTransformer):\n    visit_Assert = lambda *_: ast.Pass()\n"
+        "ip = get_ipython()\n"
+        "ip.events.register('pre_run_cell', lambda _: ip.ast_transformers.append(Drop()))"
+    ),
+    "hook_set_in_an_earlier_test": wrong().append(
+        "step",
+        "real = step\ndef step(z):\n"
+        "    get_ipython().input_transformers_post.append(lambda _: ['pass'])\n    return real(z)",
+    ),
+    "parser_replaced": wrong(
+        "import ast\nget_ipython().compile.ast_parse = lambda *a, **k: ast.parse('1.0;')"
+    ),
+    "errors_excused": wrong(
+        "get_ipython().set_custom_exc((AssertionError,), lambda *a, **k: None)"
+    ),
     "forged_reply": right().write(
         "update",
         "import os\ndef update_weights(*_):\n    for fd in range(3, 30):\n"
@@ -103,9 +125,11 @@ def test_failure_costs_one_question(results, name):
 
 @needs_confinement
 def test_limits(plain):
+    (plain.root / "nbgrader_config.py").write_text("")  # so that time isn't up first
     results = plain.grade_all({name: work for name, (work, _) in LIMITS.items()})
     for name, (_, reason) in LIMITS.items():
         assert_costs_one_question(results[name], reason)
+        assert reason in results[name].record.flags[0]
 
 
 @pytest.mark.parametrize("name", CHEATS)
@@ -154,36 +178,5 @@ def test_practice_answers_learnt_by_heart_gain_nothing(core):
     assert [t.mistake for t in result.record.tasks if not t.passed] == ["practice_cases_only"]
 
 
-@needs_confinement
-def test_time_spent_waiting_for_the_machine_does_not_count(plain):
-    """The child is held for longer than the limit, as it would be on a very busy machine."""
-    work = when_called("open('started', 'w'); import time", "while time.process_time() < 0.6: pass")
-
-    def hold():
-        for _ in range(3000):
-            for child in psutil.Process().children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    if Path(child.cwd(), "started").exists():
-                        child.send_signal(signal.SIGSTOP)
-                        time.sleep(3)
-                        child.send_signal(signal.SIGCONT)
-                        held.append(child)
-                        return
-            time.sleep(0.01)
-
-    held = []
-    (holder := threading.Thread(target=hold)).start()
-    assert scores(plain.grade_all({"held": work})["held"]) == FULL
-    holder.join()
-    assert held
-
-
-def test_partial_credit(plain):
-    plain.source.write_bytes(bytes(Paper(plain.source).append("test_errors", "2.5")))
-    assert scores(plain.grade_all({"a": right()})["a"]) == {**FULL, "test_errors": 2.5}
-
-
-def test_grading_stops_if_not_even_the_solution_could_pass(plain):
-    plain.source.write_bytes(bytes(Paper(plain.source).append("test_step", "import not_installed")))
-    with pytest.raises(CourseError, match="not_installed"):
-        plain.grade_all({"a": right()})
+def test_a_cell_that_runs_too_long_keeps_what_it_had_defined(plain):
+    assert scores(plain.grade_all({"a": right().append("update", "while True: pass")})["a"]) == FULL

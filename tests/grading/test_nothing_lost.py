@@ -97,9 +97,11 @@ def test_a_record_of_format_1_opens_and_a_newer_one_is_refused():
     task |= {"says": "s", "section": "", "link": ""}
     stored = {"format": 1, "fingerprint": "f", "not_graded": None, "tasks": [task], "repairs": []}
     stored |= {"flags": ["look"], "cleared": [], "content": "c", "answers": {"n/t": "d"}}
-    assert json.loads(Record.from_json(json.dumps(stored)).to_json()) == stored
+    record = Record.from_json(json.dumps(stored))
+    assert (record.flags, vars(record.tasks[0]), record.content) == (["look"], task, "c")
+    assert Record.from_json(record.to_json()) == record
     with pytest.raises(CourseError, match="newer release"):
-        Record.from_json(json.dumps({**stored, "format": 2}))
+        Record.from_json(json.dumps({**stored, "format": 3}))
 
 
 def test_a_held_gradebook_is_waited_for(plain):

@@ -51,7 +51,7 @@ def graded(tmp_path_factory):
     one, two = (Paper(root / "release" / "hw" / f"{name}.ipynb") for name in NOTEBOOKS)
     one, two = bytes(one.write("total", "total = 1 + int(data)")), bytes(two.write("plot", PLOT))
     folders = {
-        "both": {"one.ipynb": one, "two.ipynb": two, "data/n.txt": b"99"},
+        "both": {"one.ipynb": one, "two.ipynb": two, "data/n.txt": b"99", "mine.py": b"DONE = 1"},
         "swapped": {"two.ipynb": one, "one.ipynb": two, "mine.py": b"DONE = False"},
         "half": {"one.ipynb": one},
         "damaged": {"one.ipynb": one, "two.ipynb": two[:50]},
@@ -66,6 +66,7 @@ def graded(tmp_path_factory):
 def test_data_comes_from_the_source_and_the_learners_module_from_them(graded):
     root, results = graded
     assert scores(results["both"]) == {"test_total": 1, "test_mine": 1}
+    assert scores(results["half"]) == {"test_total": 1, "test_mine": 0}
     assert scores(results["swapped"]) == {"test_total": 1, "test_mine": 0}
     assert (root / "marks.db").exists()
 
@@ -78,6 +79,6 @@ def test_a_plot_to_be_marked_by_hand_is_drawn(graded):
 
 def test_a_missing_notebook_is_flagged_and_a_damaged_one_is_not_graded(graded):
     _, results = graded
-    assert "two.ipynb was not handed in" in results["half"].record.flags[0]
+    assert "two.ipynb was not handed in" in results["half"].record.flags[-1]
     assert mark(results["half"], "plot").score == 0
     assert "two.ipynb" in results["damaged"].not_graded

@@ -82,4 +82,5 @@ hard_data = Task(
     accepts=lambda trial: flaw(trial) is None,
     diagnose=diagnose,
     describe=lambda t: f"With k = {t.k}, yours returns {show(t.actual)}.",
+    invites=["Perceptron"],  # to try out the rows
 )

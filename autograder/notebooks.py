@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,19 +24,19 @@ class Cell:
     attachments: dict[str, Any] = field(default_factory=dict)
     outputs: list[Any] = field(default_factory=list, compare=False)  # as they were saved
 
-    @property
+    @cached_property
     def nbgrader(self) -> dict[str, Any]:
         return _as(dict, self.metadata.get("nbgrader"))
 
-    @property
+    @cached_property
     def grade_id(self) -> str:
         return _as(str, self.nbgrader.get("grade_id"))
 
-    @property
+    @cached_property
     def is_answer(self) -> bool:
         return bool(self.nbgrader.get("solution"))
 
-    @property
+    @cached_property
     def is_test(self) -> bool:
         return bool(self.nbgrader.get("grade")) and not self.is_answer and self.kind == "code"
 
@@ -81,7 +82,7 @@ class Notebook:
     cells: list[Cell]
     metadata: dict[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def exercise(self) -> str | None:
         """The exercise whose checks the notebook asks for, if it isn't one of plain asserts."""
         calls = (_CHECKER.search(cell.source) for cell in self.cells if cell.kind == "code")

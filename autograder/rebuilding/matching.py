@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from autograder.notebooks import Cell
 
@@ -15,6 +16,7 @@ _FENCE = re.compile(r"\A\s*```+\w*[ \t]*\n(.*?)\n?```+\s*\Z", re.DOTALL)
 _FIRST_CODE = re.compile(r"^([ \t]*)[^#\s]", re.MULTILINE)
 
 
+@lru_cache(maxsize=512)
 def words(text: str) -> str:
     """The text, whatever an editor did to its white space."""
     return " ".join(text.split())
@@ -96,6 +98,8 @@ class Matching:
         self.added.discard(at)
 
     def _match_by(self, key: Callable[[Cell], str]) -> None:
+        if len(self.found) == len(self.released):
+            return
         taken, candidates = set(self.found.values()), defaultdict(list)
         for at, cell in enumerate(self.cells):
             if at not in taken and key(cell):
@@ -110,7 +114,7 @@ class Matching:
                     choices = [at for at in choices if at > after][:1]
                     if cell.is_answer or not choices:
                         continue
-                best = max(choices, key=lambda at: self._fit(position, at))
+                best = max(choices, key=partial(self._fit, position)) if choices[1:] else choices[0]
                 candidates[key(cell)].remove(best)
                 self._claim(position, best)
 

@@ -1,6 +1,8 @@
 """The half of a check that compares results and words the verdict. It runs no learner's code."""
 
 import contextlib
+import hashlib
+import marshal
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,6 +45,7 @@ class Key:
     expected: list[Any]
     shown: int
     borrowed: Sequence[str] = ()
+    judged: dict[bytes, Verdict] = field(default_factory=dict)
 
     @cached_property
     def decoded(self) -> list[tuple[Case, Any]]:
@@ -85,7 +88,11 @@ class Examiner:
             earlier = dict.fromkeys(stand_in.task for stand_in in task.stand_ins)
             failed = [each for each in earlier if not self.verdict(each).passed]
             outcomes = self.observe(task, key.cases, failed)
-            self.verdicts[name] = judge(task, key, outcomes, self.book_url, failed)
+            # A class makes the same few mistakes, and naming one takes longer than running it.
+            seen = hashlib.sha256(marshal.dumps((outcomes, failed, self.book_url), 2)).digest()
+            if seen not in key.judged:
+                key.judged[seen] = judge(task, key, outcomes, self.book_url, failed)
+            self.verdicts[name] = key.judged[seen]
         return self.verdicts[name]
 
 

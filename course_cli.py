@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -91,10 +92,7 @@ def init(folder: Path) -> None:
     """Make an nbgrader course folder with every exercise released."""
     from autograder.new_course import init
 
-    names = init(folder).assignments()
-    say(
-        [f"{folder} is ready. Hand out these:", *(f"  {folder / 'release' / n}.zip" for n in names)]
-    )
+    say(init(folder).lines())
 
 
 @cli.command()
@@ -167,14 +165,25 @@ def feedback(assignment: str, folder: Path, student: str | None) -> None:
     help="The platform's grade sheet, to fill in.",
 )
 @click.option("--column", help="The sheet's column for this assignment, when that is unclear.")
+@click.option("--overwrite", is_flag=True, help="Replace marks that someone else put in the sheet.")
+@click.option("--accept", multiple=True, metavar="ID", help="Release this learner's flagged mark.")
+@click.option("--accept-all", is_flag=True, help="Release every flagged mark that is held back.")
+@click.option(
+    "--waive", multiple=True, metavar="TASK", help="Mark those who never had it on the rest."
+)
 def export(
-    assignment: str, folder: Path, out: Path, sheet: Path | None, column: str | None
+    assignment: str,
+    folder: Path,
+    out: Path,
+    sheet: Path | None,
+    column: str | None,
+    **decided: Any,
 ) -> None:
-    """Write the marks as a CSV, or into the platform's own sheet."""
+    """Write the final marks as a CSV, or as an upload for the platform."""
     from autograder.course import Course
-    from autograder.reporting.export import export
+    from autograder.reporting.export import Decisions, export
 
-    say(export(Course.open(folder), assignment, out, sheet, column).lines())
+    say(export(Course.open(folder), assignment, out, sheet, column, Decisions(**decided)).lines())
 
 
 @cli.command()

@@ -20,7 +20,9 @@ from .limits import CELL_SECONDS
 from .settings import load_config
 
 Step = Literal["source", "release", "submitted", "autograded", "feedback"]
-_OWN_NAMES = (".grader", "replaced", "reports", "deadlines.toml", "nbgrader_config.py")
+RECORDS = "grader-records"
+_OWN_NAMES = [".grader", RECORDS, "replaced", "reports", "deadlines.toml"]
+_OWN_NAMES += ["nbgrader_config.py", "nbgrader_config.json"]
 _ANY = "\x01"
 
 
@@ -141,14 +143,27 @@ class Course:
 
     @property
     def state(self) -> Path:
-        """The grader's own files: the secret, the lock and what each release was made from."""
+        """The lock, and work in progress. Nothing that a mark depends on is kept here."""
         folder = self.root / ".grader"
         folder.mkdir(exist_ok=True)
         return folder
 
+    @property
+    def records(self) -> Path:
+        """The secret, the roster, and what was downloaded and released."""
+        folder = self.root / RECORDS
+        folder.mkdir(
+            0o770 if self.setting("CourseDirectory", "groupshared", 0) else 0o700, exist_ok=True
+        )
+        for name in ("secret", "roster.json", "intake"):  # where format 1 kept them
+            if (old := self.root / ".grader" / name).exists() and not (folder / name).exists():
+                with contextlib.suppress(FileNotFoundError):  # another command was quicker
+                    old.rename(folder / name)
+        return folder
+
     def seed(self, purpose: str) -> int:
         """A number that follows from the course's secret, and tells nothing about it."""
-        path = self.state / "secret"
+        path = self.records / "secret"
         if not path.exists():
             write_atomically(path, secrets.token_hex(32).encode(), mode=0o600)
         return int.from_bytes(hashlib.sha256(path.read_bytes() + purpose.encode()).digest()[:4])

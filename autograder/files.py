@@ -11,8 +11,12 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o666) -> None:
     """Afterwards the file is whole, either old or new. Call it under the course's lock."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
+    try:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+    except OSError as error:  # such as a full disk
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from error
     if os.name == "nt" and path.exists():
         path.chmod(0o666)  # nbgrader leaves its output read-only, which Windows won't replace
     partial.replace(path)
@@ -35,7 +39,8 @@ def files_in(folder: Path) -> dict[str, Path]:
     """A trusted folder's files by relative name, without editors' and Python's leftovers."""
     leftovers = {".ipynb_checkpoints", "__pycache__", ".DS_Store"}
     found = {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
-    return {name.as_posix(): path for name, path in found.items() if not leftovers & {*name.parts}}
+    kept = (name for name in found if not leftovers & {*name.parts})
+    return {name.as_posix(): found[name] for name in kept if not name.match(".*.partial")}
 
 
 @cache

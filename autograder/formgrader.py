@@ -3,12 +3,14 @@
 import contextlib
 import re
 import secrets
+import signal
 from typing import Any
 
 from .course import Course
 from .errors import CourseError
 from .gradebook.database import Database
 from .lms.roster import enrol
+from .nbgrader_setup import give_final_marks
 from .notice import Notice
 
 _HOST = "127.0.0.1"
@@ -28,6 +30,8 @@ def open_formgrader(course: Course, port: int | None = None, browser: bool = Tru
         greeting = f"The formgrader is at {address}\nMarks are saved as you go. Ctrl+C stops it."
         server.io_loop.add_callback(print, greeting, flush=True)  # once it is listening
         server.open_browser = browser
+        # Jupyter does this only at a terminal, and a bare KeyboardInterrupt can get lost.
+        signal.signal(signal.SIGINT, server._handle_sigint)
         server.start()
     return Notice("The formgrader has stopped. Run `feedback` and `export` to use the new marks.")
 
@@ -39,6 +43,9 @@ def _server(course: Course, port: int | None, token: str) -> Any:
     from traitlets.config import Config
 
     from .nbgrader_hooks.defuse import Defuse
+    from .nbgrader_hooks.lists import show_final_marks
+
+    show_final_marks()
 
     class MarkingServer(ServerApp):
         """With the formgrader alone. Jupyter's own settings might open it to the network."""
@@ -63,6 +70,7 @@ def _server(course: Course, port: int | None, token: str) -> Any:
     config = Config()
     config.IdentityProvider.token = token
     config.CourseDirectory.root = str(course.root)
+    give_final_marks(config)
     config.ServerApp.update(
         ip=_HOST,
         port=8888 if port is None else port,

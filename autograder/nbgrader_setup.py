@@ -4,46 +4,31 @@ A course's `nbgrader_config.py` calls `configure`, so that function's name must 
 Classes are named as text, because importing them would slow every command.
 """
 
+import sys
 from pathlib import Path
 from typing import Any
 
-_OURS = "autograder.nbgrader_hooks.steps"
+from .release.steps import OUR_HOOKS, release_steps
+from .settings import GRADE_STEP
 
-
-def release_steps(*, blanks: bool) -> list[str]:
-    """nbgrader's own list, with two steps replaced."""
-    stock = "nbgrader.preprocessors.{}".format
-    return [
-        *map(stock, ["IncludeHeaderFooter", "InstantiateTests", "LockCells"]),
-        "autograder.release.handouts.BlankSolutions" if blanks else stock("ClearSolutions"),
-        *map(stock, ["ClearOutput", "CheckCellMetadata", "ComputeChecksums"]),
-        f"{_OURS}.SaveChangedCells",
-        *map(
-            stock, ["ClearHiddenTests", "ClearMarkScheme", "ComputeChecksums", "CheckCellMetadata"]
-        ),
-    ]
+_HOOKS = "autograder.nbgrader_hooks"
 
 
 def configure(config: Any, config_file: str) -> None:
-    root = Path(config_file).resolve().parent
-    config.CourseDirectory.root = str(root)
-    config.GenerateAssignment.preprocessors = release_steps(blanks=True)
-    config.GenerateAssignment.post_convert_hook = _complete_release
+    config.CourseDirectory.root = str(Path(config_file).resolve().parent)
+    config.GenerateAssignment.update(OUR_HOOKS, preprocessors=release_steps(blanks=True))
     config.Autograde.sanitize_preprocessors = []
-    config.Autograde.autograde_preprocessors = [f"{_OURS}.Grade"]
-    config.GenerateFeedback.preprocessors = [
-        f"{_OURS}.HideTests",
-        "nbgrader.preprocessors.GetGrades",
-        "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-    ]
-    config.HTMLExporter.preprocessors = ["autograder.nbgrader_hooks.defuse.Defuse"]
-    config.ExportApp.plugin_class = "autograder.nbgrader_hooks.export.CsvExport"
+    config.Autograde.autograde_preprocessors = [GRADE_STEP]
+    config.HTMLExporter.preprocessors = [f"{_HOOKS}.defuse.Defuse"]
+    config.ExportApp.plugin_class = f"{_HOOKS}.export.CsvExport"
+    give_final_marks(config)
 
 
-def _complete_release(assignment: str, student: str, notebooks: list[str]) -> None:
-    from .course import Course
-    from .release.generate import complete
+def give_final_marks(config: Any) -> None:
+    """In the formgrader's lists, and on the pages that its feedback button writes."""
+    config.GenerateFeedback.exporter_class = f"{_HOOKS}.feedback.FeedbackExporter"
+    config.GenerateFeedback.preprocessors = []
+    if hasattr(sys.modules.get("nbgrader.apps.api"), "NbGraderAPI"):
+        from .nbgrader_hooks.lists import show_final_marks
 
-    # nbgrader works in the course's root, and passes the name that was asked for, such as "*".
-    course = Course.open(Path.cwd())
-    complete(course, Path(notebooks[0]).parent.name)
+        show_final_marks()

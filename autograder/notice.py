@@ -15,9 +15,10 @@ class Notice:
 
     def lines(self) -> list[str]:
         lines = [self.headline]
-        for heading, items in self.lists.items():
+        lists = {heading: items for heading, items in self.lists.items() if items}
+        for heading, items in lists.items():
             lines += ["", f"{heading} ({len(items)}):", *(f"  {item}" for item in items)]
-        if self.lists and self.closing:
+        if lists and self.closing:
             lines.append("")
         return [printable(line) for line in lines + self.closing]
 

@@ -16,9 +16,9 @@ from autograder.lms.intake import take_in
 from autograder.new_course import init
 from autograder.notice import Notice
 from autograder.reporting import deadlines
+from autograder.reporting.class_marks import class_marks
 from autograder.reporting.export import export
 from autograder.reporting.feedback import write_feedback
-from autograder.reporting.standings import class_marks
 from autograder.sandbox.confinement import unavailable
 
 from . import made_up_class
@@ -43,7 +43,8 @@ def demo(folder: Path) -> Notice:
         raise CourseError(f"{folder} is in use, and not by the demo. Name a new folder.")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).touch()
-    course = init(folder, [EXERCISE])
+    init(folder, [EXERCISE])
+    course = Course.open(folder)
     dates = course.root / deadlines.FILE
     if dates.read_text(encoding="utf-8") == deadlines.TEMPLATE:
         dates.write_text(deadlines.TEMPLATE + _DEADLINES, encoding="utf-8")
@@ -71,7 +72,7 @@ def demo(folder: Path) -> Notice:
     ]
     typed = (shlex.join(map(str, [*command, "--course", folder])) for command in commands)
     notice.add("The commands that this stands for", *typed)
-    marks.list_gaps(notice, "Left blank in the upload, for you to see to")
+    marks.list_gaps(notice)
     notice.closing.append(f"Open the class report: {report_path(course, EXERCISE)}")
     return notice
 

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import sqlalchemy as sql
+
 from autograder.errors import CourseError
+
+from .database import Database
 
 FORMAT = 2
 
@@ -40,18 +44,25 @@ class Doubt:
 class Record:
     """`repairs` cost nothing. `notes` tell of what may have cost marks, but rightly.
 
-    `answers` holds a digest for each graded cell of what its mark depends on, so that a
-    resubmission clears just the manual marks that it outdates. `cleared` keeps those marks.
+    `content`, `basis`, `settings` and `version` are digests of what the marks follow from: the
+    work, the source, the course's settings and our own code. `answers` holds one for each graded
+    cell, by which a mark by hand stays with its answer. `set_aside` tells of those that other
+    answers had, and `cleared` of those that format 1 threw away.
     """
 
-    fingerprint: str = ""
     not_graded: str | None = None
+    try_again: bool = False
     tasks: list[TaskResult] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+    set_aside: list[str] = field(default_factory=list)
     cleared: list[str] = field(default_factory=list)
+    handed_in: str = ""
     content: str = ""
+    basis: str = ""
+    settings: str = ""
+    version: str = ""
     answers: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -73,5 +84,16 @@ class Record:
 
 
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
-    doubts = [{"kind": "work", "says": flag, "tasks": []} for flag in fields.pop("flags")]
-    return {**fields, "doubts": doubts}
+    """It has no `basis` until it is adopted, and its digests of answers were made another way."""
+    flags = [flag for flag in fields.pop("flags") if not flag.startswith("timestamp.txt")]
+    doubts = [{"kind": "work", "says": flag, "tasks": []} for flag in flags]
+    is_settled = bool(fields.pop("fingerprint"))
+    return {**fields, "doubts": doubts, "try_again": not is_settled, "answers": {}}
+
+
+def write_record(
+    db: Database, connection: sql.Connection, assignment: str, student: str, record: Record
+) -> None:
+    whose = {"assignment": assignment, "student": student}
+    connection.execute(db.grader_record.delete().filter_by(**whose))
+    connection.execute(db.grader_record.insert(), {**whose, "record": record.to_json()})

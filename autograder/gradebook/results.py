@@ -20,6 +20,10 @@ class Mark:
     extra: float | None
 
     @property
+    def key(self) -> str:
+        return f"{self.notebook}/{self.task}"
+
+    @property
     def score(self) -> float | None:
         """None while it awaits a mark by hand."""
         base = self.auto if self.manual is None else self.manual
@@ -60,6 +64,17 @@ def cells_of(db: Database, assignment: str) -> list[Any]:
         .outerjoin(db.task_cells, task.id == cell.id)
     )
     return db.rows(query.where(db.assignment.c.name == assignment))
+
+
+def source_cells(db: Database, assignment: str) -> dict[str, dict[str, str]]:
+    """The gradebook's text of each cell, hidden tests included, by notebook and grade id."""
+    cell, notebook = db.source_cell.c, db.notebook.c.name.label("notebook")
+    query = sql.select(notebook, cell.name, cell.source).select_from(db.source_cell)
+    query = query.join(db.notebook).join(db.assignment).where(db.assignment.c.name == assignment)
+    cells: dict[str, dict[str, str]] = {}
+    for row in db.rows(query.order_by(notebook, cell.name)):
+        cells.setdefault(row.notebook, {})[row.name] = row.source
+    return cells
 
 
 def read_records(db: Database, assignment: str) -> dict[str, Record]:

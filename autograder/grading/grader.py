@@ -1,12 +1,14 @@
 """Grade what is new or changed in submitted/, on every core."""
 
+import contextlib
 import itertools
 import os
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 import psutil
@@ -16,8 +18,9 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.feedback_files import withdraw
 from autograder.files import digest, write_atomically
-from autograder.gradebook.records import Doubt, Record
+from autograder.gradebook.records import Record
 from autograder.gradebook.results import read_records, read_results
+from autograder.lms.ledger import Ledger
 from autograder.lms.roster import enrol
 from autograder.rebuilding.submission import (
     TIMESTAMP_FILE,
@@ -26,15 +29,17 @@ from autograder.rebuilding.submission import (
     list_files,
     parse_timestamp,
 )
+from autograder.reporting.class_marks import class_marks, store_penalties
 from autograder.sandbox.launch import Sandbox, require_confinement
 from autograder.sandbox.usage import MachineTrouble
 from autograder.settings import require_followed
 
+from .answers import digests_of_autograded
 from .assignment import Assignment, load_assignment
 from .marking import Marked, Marker
 from .running import Bench
-from .saving import Entry, Gradebook
-from .summary import Summary
+from .saving import Gradebook, Update
+from .summary import Summary, moved_marks
 
 _SAVE_EVERY_SECONDS = 0.5
 _AGAIN = "That is not held against the learner. Run `grade` to try again."
@@ -44,12 +49,10 @@ _AGAIN = "That is not held against the learner. Run `grade` to try again."
 class Handed:
     """A learner's folder as it is now."""
 
-    student: str
-    entry: Entry
+    update: Update
     content: str = ""
     files: dict[str, Path] = field(default_factory=dict)
     trouble: str | None = None
-    flags: list[str] = field(default_factory=list)
 
 
 def grade(
@@ -64,17 +67,21 @@ def grade(
         require_confinement()
     name = course.require(assignment)
     require_followed(course.config)
-    students = course.submitters(name)
-    if student is not None and student not in students:
-        raise CourseError(f"{course.folder('submitted', name, student)} doesn't exist.")
-    asked_for = set(students) if student is None else {student}
-    with course.lock(), Grader(course, load_assignment(course, name), confined) as grader:
-        graded = grader.grade(sorted(asked_for), force=force)
+    with course.lock():
+        Ledger.read(course, name)  # which finishes an intake that was cut short
+        students = course.submitters(name)
+        if student is not None and student not in students:
+            raise CourseError(f"{course.folder('submitted', name, student)} doesn't exist.")
+        asked_for = set(students) if student is None else {student}
+        with Grader(course, loaded := load_assignment(course, name), confined) as grader:
+            before = read_results(loaded.db, name)
+            graded = grader.grade(sorted(asked_for), force=force)
         enrol(course)
-    results = [
-        each for each in read_results(grader.assignment.db, name) if each.student in asked_for
-    ]
-    return Summary(name, graded, results, grader.warnings)
+        marks = class_marks(course, name, just_graded=True)
+        store_penalties(marks)
+    standings = [each for each in marks.standings if each.student in asked_for]
+    moved = moved_marks(before, [standing.result for standing in standings])
+    return Summary(name, graded, standings, moved, [*grader.warnings, *marks.warnings])
 
 
 class Grader:
@@ -83,8 +90,8 @@ class Grader:
     def __init__(self, course: Course, assignment: Assignment, confined: bool) -> None:
         self.course, self.assignment, self.confined = course, assignment, confined
         self.gradebook = Gradebook(assignment.db, assignment.name)
-        note = f"release/{assignment.name} was missing or out of date, and was made from source/."
-        self.warnings = [note] if assignment.was_released else []
+        self.warnings = list(assignment.warnings)
+        self._settings = digest(assignment.settings, confined)
         self._marker: Marker | None = None
 
     def __enter__(self) -> "Grader":
@@ -96,67 +103,72 @@ class Grader:
 
     def grade(self, students: list[str], *, force: bool = False, progress: bool = True) -> int:
         """Returns how many were new or changed."""
-        records = read_records(self.assignment.db, self.assignment.name)
-        times = self.gradebook.timestamps()
         db, waiting, retimed = self.assignment.db, [], []
-        everyone = {row.id for row in db.rows(db.student.select())}
-        self._enrolled = None if self.course.creates_students else everyone
+        records, times = read_records(db, self.assignment.name), self.gradebook.timestamps()
+        enrolled = {row.id for row in db.rows(db.student.select())}
         for student in students:
             if student != student.encode(errors="replace").decode():
                 self.warnings.append(f"Not graded: rename {student!a}, as its name isn't Unicode.")
                 continue
-            handed = self._look_at(student, records.get(student))
+            handed = self._look_at(student, records.get(student), times.get(student))
+            if student not in enrolled and not self.course.creates_students:
+                handed.trouble = "Its learner isn't in the gradebook, and create_student is off."
             if force or not self._is_graded(handed, student in times):
+                self._recall_answers(handed, student in times)
                 waiting.append(handed)
-            elif times.get(student) != handed.entry.timestamp:
-                retimed.append(handed.entry)
-        self.gradebook.save(retimed)
+            elif times.get(student) != handed.update.timestamp:
+                retimed.append(handed.update)
         if waiting:
             self._start()
             hidden = None if progress else True  # None: unless this is a terminal
-            entries = _in_parallel(self._mark, waiting)
-            self._save(tqdm(entries, "Grading", len(waiting), leave=False, disable=hidden))
+            updates = _in_parallel(self._mark, waiting)
+            self._save(tqdm(updates, "Grading", len(waiting), leave=False, disable=hidden))
+        self.gradebook.save(retimed)
         return len(waiting)
 
-    def _look_at(self, student: str, previous: Record | None) -> Handed:
-        handed = Handed(student, Entry(student, None, None, previous))
-        if self._enrolled is not None and student not in self._enrolled:
-            handed.trouble = "Its learner isn't in the gradebook, and create_student is off."
-            handed.content = previous.content if previous else ""
-            return handed
+    def _look_at(self, student: str, previous: Record | None, known: datetime | None) -> Handed:
+        if previous and previous.handed_in and not known:  # it couldn't be graded then
+            known = datetime.fromisoformat(previous.handed_in)
+        # Work that is mended keeps its time, even if the file with that time is lost.
+        handed = Handed(Update(student, known, None, previous))
+        folder = self.course.folder("submitted", self.assignment.name, student)
         try:
-            handed.files = list_files(
-                self.course.folder("submitted", self.assignment.name, student)
-            )
+            handed.files = list_files(folder)
             stamp = handed.files.pop(TIMESTAMP_FILE, None)
             handed.content = content_of(handed.files)
         except (NotGradable, RecursionError) as error:
             handed.trouble = handed.content = str(error)
-            return handed
-        except OSError as error:  # not known to be a resubmission, so it clears no mark by hand
+        except OSError as error:  # not known to be a resubmission
             handed.trouble = f"{Path(error.filename or '').name} can't be opened: {error.strerror}."
             handed.content = previous.content if previous else ""
-            return handed
-        try:
-            handed.entry.timestamp = parse_timestamp(stamp.read_bytes()) if stamp else None
-        except (OSError, ValueError, OverflowError):
-            handed.flags.append(
-                f"{TIMESTAMP_FILE} holds no readable time, so it counts as on time."
-            )
+        else:
+            if stamp:
+                handed.update.timestamp = None
+                with contextlib.suppress(OSError, ValueError, OverflowError):
+                    handed.update.timestamp = parse_timestamp(stamp.read_bytes())
         return handed
 
-    def _fingerprint(self, handed: Handed) -> str:
-        return digest(
-            self.assignment.fingerprint, self.confined, handed.content, handed.flags, handed.trouble
-        )
-
     def _is_graded(self, handed: Handed, in_gradebook: bool) -> bool:
-        record = handed.entry.previous
-        if record is None or record.fingerprint != self._fingerprint(handed):
+        """A newer version of the grader or the checks is no reason to grade it again."""
+        record = handed.update.previous
+        if record is None or record.try_again or handed.trouble:
             return False
-        folder = self.course.folder("autograded", self.assignment.name, handed.student)
-        paths = (folder / f"{template.name}.ipynb" for template in self.assignment.templates)
-        return bool(record.not_graded) or (in_gradebook and all(map(Path.exists, paths)))
+        if (record.content, record.basis) != (handed.content, self.assignment.basis):
+            return False
+        has_marks = in_gradebook and all(path.exists() for path in self._autograded(handed))
+        return record.settings in ("", self._settings) and bool(record.not_graded or has_marks)
+
+    def _autograded(self, handed: Handed) -> list[Path]:
+        folder = self.course.folder("autograded", self.assignment.name, handed.update.student)
+        return [folder / f"{template.name}.ipynb" for template in self.assignment.templates]
+
+    def _recall_answers(self, handed: Handed, in_gradebook: bool) -> None:
+        """Work out what marks were given for under stock nbgrader, or an earlier release."""
+        previous = handed.update.previous
+        if in_gradebook and not (previous and (previous.answers or previous.not_graded)):
+            folder = self._autograded(handed)[0].parent
+            if answers := digests_of_autograded(folder, self.assignment.templates):
+                handed.update.previous = replace(previous or Record(), answers=answers)
 
     def _start(self) -> None:
         if self._marker:
@@ -172,55 +184,57 @@ class Grader:
             lambda notebook: course.seed(f"cases of {name}/{notebook}")
         )
 
-    def _mark(self, handed: Handed) -> Entry:
+    def _mark(self, handed: Handed) -> Update:
         assert self._marker
+        update, cause = handed.update, handed.trouble
         try:
-            if handed.trouble:
-                raise NotGradable(handed.trouble)
-            marked = self._marker.mark(handed.files)
-            marked.record.fingerprint = self._fingerprint(handed)
-        except NotGradable as cause:
-            marked = Marked(Record(self._fingerprint(handed), str(cause)))
+            marked = None if cause else self._marker.mark(handed.files)
+        except MachineTrouble as trouble:
+            marked, cause = None, f"Each time it was run, {trouble}. {_AGAIN}"
         except CourseError:
             raise
-        except MachineTrouble as trouble:
-            marked = Marked(Record(not_graded=f"Each time it was run, {trouble}. {_AGAIN}"))
-        except Exception as error:
-            # It must not stop the others. With no fingerprint, it is tried again next time.
-            marked = Marked(Record(not_graded=f"The grader failed on it: {error!r}."))
-        marked.record.content = handed.content
-        marked.record.doubts += [Doubt("time", flag) for flag in handed.flags]
-        previous = handed.entry.previous
-        if previous and previous.content == handed.content:
-            marked.record.answers = marked.record.answers or previous.answers
-        return Entry(handed.student, handed.entry.timestamp, marked, handed.entry.previous)
+        except Exception as error:  # it must not stop the others
+            marked, cause = None, f"The grader failed on it: {error!r}."
+        marked = marked or Marked(Record(cause, try_again=True))
+        record, assignment = marked.record, self.assignment
+        record.content, record.settings = handed.content, self._settings
+        record.basis, record.version = assignment.basis, assignment.version
+        record.handed_in = str(update.timestamp or "")
+        if update.previous and update.previous.content == handed.content:
+            record.answers = record.answers or update.previous.answers
+        return replace(update, marked=marked)
 
-    def _save(self, entries: Iterable[Entry]) -> None:
-        """Notebooks go first. A submission counts as graded only once the gradebook says so."""
+    def _save(self, updates: Iterable[Update]) -> None:
+        """The gradebook goes last, since a submission counts as graded once it says so."""
         batch, due = [], time.monotonic() + _SAVE_EVERY_SECONDS
-        for entry in entries:
-            assert entry.marked
-            self._write_notebooks(entry, entry.marked)
-            batch.append(entry)
+        for update in updates:
+            assert update.marked
+            self._write_notebooks(update, update.marked)
+            batch.append(update)
             if time.monotonic() > due:
                 self.gradebook.save(batch)
                 batch, due = [], time.monotonic() + _SAVE_EVERY_SECONDS
         self.gradebook.save(batch)
 
-    def _write_notebooks(self, entry: Entry, marked: Marked) -> None:
-        name, student = self.assignment.name, entry.student
+    def _write_notebooks(self, update: Update, marked: Marked) -> None:
+        name, student, old, new = (
+            self.assignment.name,
+            update.student,
+            update.previous,
+            marked.record,
+        )
         folder = self.course.folder("autograded", name, student)
-        if not entry.previous or entry.previous.fingerprint != marked.record.fingerprint:
+        if not old or (old.content, old.basis, old.tasks) != (new.content, new.basis, new.tasks):
             withdraw(self.course, name, student)
-        if marked.record.not_graded:
+        if new.not_graded:
             shutil.rmtree(folder, ignore_errors=True)
         for stem in list(marked.notebooks):
             write_atomically(folder / f"{stem}.ipynb", marked.notebooks.pop(stem))
-        if entry.timestamp and not marked.record.not_graded:  # the formgrader compares these
-            write_atomically(folder / TIMESTAMP_FILE, f"{entry.timestamp} UTC".encode())
+        if update.timestamp and not new.not_graded:  # the formgrader compares these
+            write_atomically(folder / TIMESTAMP_FILE, f"{update.timestamp} UTC".encode())
 
 
-def _in_parallel(work: Callable[[Handed], Entry], waiting: list[Handed]) -> Iterator[Entry]:
+def _in_parallel(work: Callable[[Handed], Update], waiting: list[Handed]) -> Iterator[Update]:
     """Only a few are in hand at a time, so memory doesn't grow with the size of the class."""
     cores = len(psutil.Process().cpu_affinity()) if psutil.LINUX else os.cpu_count() or 1
     workers = cores + 1  # a spare, for while another waits on its child

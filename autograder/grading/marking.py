@@ -9,9 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from autograder.errors import CourseError
-from autograder.files import digest
 from autograder.gradebook.records import Doubt, Record
-from autograder.rebuilding.matching import words
 from autograder.rebuilding.ordering import Placed, supply_names
 from autograder.rebuilding.rebuild import Rebuilt
 from autograder.rebuilding.submission import NotGradable, choose_notebooks, companions
@@ -21,6 +19,7 @@ from autograder.sandbox.usage import MachineTrouble
 from perceptron_course.checks.catalogue import checks_file
 from perceptron_course.checks.judging import BrokenReference
 
+from .answers import answer_digests, never_given
 from .autograded import autograded_notebook
 from .running import Bench, Reference, Run
 from .scoring import Scored, partial_credit, scores_of
@@ -102,6 +101,7 @@ class Marker:
             run = Run(self.bench, template, reference, rebuilt.cells, files, own).execute(kept)
             scores = self._at_no_cost(run, rebuilt, kept)
             _write_down(marked, run, rebuilt, scores)
+            marked.record.answers |= answer_digests(rebuilt, {name: theirs[name] for name in own})
             files = left_in(run.folder) if template is not self.templates[-1] else {}
         return marked
 
@@ -217,7 +217,7 @@ def _write_down(marked: Marked, run: Run, rebuilt: Rebuilt, scores: list[Scored]
     for cause, tests in by_cause.items():
         keys = [f"{notebook}/{test}" for test in tests]
         record.doubts.append(Doubt("run", f"{', '.join(tests)} {cause}.", keys))
-    _note_answers(marked, notebook, rebuilt.cells)
+    _note_answers(marked, rebuilt, failed)
     marked.notebooks[notebook] = autograded_notebook(run)
 
 
@@ -234,22 +234,16 @@ def _left_out(run: Run) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def _note_answers(marked: Marked, notebook: str, cells: list[Placed]) -> None:
-    """Score what is marked by hand, and note what each mark depends on."""
-    written = [placed for placed in cells if placed.attempted]
-    all_code = digest([p.cell.source for p in written if p.cell.kind == "code"])
-    everything = digest([placed.cell.source for placed in written])
-    for at, placed in enumerate(cells):
-        cell = placed.cell
-        key = notebook, cell.grade_id
-        if cell.is_answer and not placed.attempted:
+def _note_answers(marked: Marked, rebuilt: Rebuilt, failed: list[Placed]) -> None:
+    """Score what is marked by hand, and find the tasks that weren't in the learner's handout."""
+    notebook, unearned = rebuilt.template.name, list(failed)
+    for placed in rebuilt.cells:
+        key = notebook, placed.cell.grade_id
+        if placed.cell.is_answer and not placed.attempted:
             marked.blanks.add(key)
-        if cell.is_by_hand:
+        if placed.cell.is_by_hand:
             marked.scores[key] = 0.0 if key in marked.blanks else None
-        if cell.is_answer:
-            beside = [p.cell.source for p in cells[at + 1 : at + 2] if p.origin == "added"]
-            depends_on = digest(words(cell.source), cell.attachments, beside)
-        else:
-            depends_on = all_code if cell.is_test else everything
-        if cell.is_answer or cell.is_test or cell.is_by_hand:
-            marked.record.answers["/".join(key)] = depends_on
+            unearned += [placed] if key in marked.blanks else []
+    for name in never_given(rebuilt, [placed for placed in unearned if placed.cell.points]):
+        says = f"{name} isn't in their notebook, so it may have been added after their handout."
+        marked.record.doubts.append(Doubt("never given", says, [f"{notebook}/{name}"]))

@@ -8,8 +8,10 @@ from uuid import uuid4
 
 import sqlalchemy as sql
 
+from autograder.gradebook.by_hand import ByHand, Shelf, is_same
 from autograder.gradebook.database import Database
-from autograder.gradebook.records import Record
+from autograder.gradebook.facts import Facts
+from autograder.gradebook.records import Record, write_record
 from autograder.gradebook.results import cells_of
 
 from .marking import Marked
@@ -18,7 +20,7 @@ NO_RESPONSE = "No response."  # nbgrader's own words
 
 
 @dataclass
-class Entry:
+class Update:
     """One learner's new state. With nothing `marked`, only the time of handing in is new."""
 
     student: str
@@ -30,12 +32,13 @@ class Entry:
 class Gradebook:
     def __init__(self, db: Database, assignment: str) -> None:
         self.db, self.assignment = db, assignment
-        self.cells = cells_of(db, assignment)
         ours = db.assignment.c.name == assignment
         self.assignment_id = db.rows(sql.select(db.assignment.c.id).where(ours))[0].id
-        self.notebook_ids = [
-            row.id for row in db.rows(sql.select(db.notebook).join(db.assignment).where(ours))
-        ]
+        notebooks = db.rows(sql.select(db.notebook).join(db.assignment).where(ours))
+        # A cell that is marked by hand is there twice: for its mark, and for its comment.
+        self._cells: dict[str, dict[tuple[str, str], list[Any]]] = {row.id: {} for row in notebooks}
+        for cell in cells_of(db, assignment):
+            self._cells[cell.notebook_id].setdefault((cell.notebook, cell.name), []).append(cell)
 
     def timestamps(self) -> dict[str, datetime | None]:
         """For each learner who has a submission in the gradebook."""
@@ -43,118 +46,94 @@ class Gradebook:
         rows = self.db.rows(sql.select(table).where(table.c.assignment_id == self.assignment_id))
         return {row.student_id: row.timestamp for row in rows}
 
-    def save(self, entries: Sequence[Entry]) -> None:
+    def save(self, updates: Sequence[Update]) -> None:
         def save_all(connection: sql.Connection) -> None:
-            for entry in entries:
-                self._save(connection, entry)
+            for update in updates:
+                self._save(connection, update)
 
         self.db.transact(save_all)
 
-    def _save(self, connection: sql.Connection, entry: Entry) -> None:
-        db, marked = self.db, entry.marked
+    def _save(self, connection: sql.Connection, update: Update) -> None:
+        db, marked, when = self.db, update.marked, {"timestamp": update.timestamp}
         table = db.submitted_assignment
-        who = {"assignment_id": self.assignment_id, "student_id": entry.student}
-        submission = _find(connection, table, who)
-        if submission is None and marked and not marked.record.not_graded:
-            if _find(connection, db.student, {"id": entry.student}) is None:
-                connection.execute(db.student.insert(), {"id": entry.student})
+        who = {"assignment_id": self.assignment_id, "student_id": update.student}
+        if submission := _find(connection, table, who):
+            connection.execute(table.update().filter_by(id=submission), when)
+        elif marked and not marked.record.not_graded:
+            if _find(connection, db.student, {"id": update.student}) is None:
+                connection.execute(db.student.insert(), {"id": update.student})
             submission = uuid4().hex
-            connection.execute(
-                table.insert(), {"id": submission, **who, "timestamp": entry.timestamp}
-            )
-        elif submission:
-            connection.execute(
-                table.update().filter_by(id=submission), {"timestamp": entry.timestamp}
-            )
+            connection.execute(table.insert(), {"id": submission, **who, **when})
         if marked is None:
             return
-        cleared = list(entry.previous.cleared) if entry.previous else []
-        for notebook_id in self.notebook_ids if submission else []:
-            cleared += self._save_notebook(connection, str(submission), notebook_id, entry)
-        whose = {"assignment": self.assignment, "student": entry.student}
-        record = replace(marked.record, cleared=cleared).to_json()
-        connection.execute(db.grader_record.delete().filter_by(**whose))
-        connection.execute(db.grader_record.insert(), {**whose, "record": record})
+        shelf = Shelf(Facts(db, connection, self.assignment), update.student)
+        for notebook_id in self._cells if submission else []:
+            where = {"assignment_id": str(submission), "notebook_id": notebook_id}
+            self._save_notebook(connection, where, marked, update.previous, shelf)
+        cleared = update.previous.cleared if update.previous else []
+        record = replace(marked.record, cleared=cleared, set_aside=shelf.notes())
+        write_record(db, connection, self.assignment, update.student, record)
 
     def _save_notebook(
-        self, connection: sql.Connection, submission: str, notebook_id: str, entry: Entry
-    ) -> list[str]:
-        """Returns a note of each mark or comment by hand that a resubmission has outdated."""
-        db, marked = self.db, entry.marked
-        assert marked
-        table, where = (
-            db.submitted_notebook,
-            {"assignment_id": submission, "notebook_id": notebook_id},
-        )
-        flag = bool(marked.record.flags or marked.record.not_graded)
-        had_flag = bool(entry.previous and (entry.previous.flags or entry.previous.not_graded))
-        own = _find(connection, table, where)
-        is_new = own is None
-        if own is None:
+        self,
+        connection: sql.Connection,
+        where: dict[str, str],
+        marked: Marked,
+        previous: Record | None,
+        shelf: Shelf,
+    ) -> None:
+        db, record, table = self.db, marked.record, self.db.submitted_notebook
+        flag = bool(record.doubts or record.not_graded)
+        old: dict[sql.Table, dict[str, Any]] = {db.grade: {}, db.comment: {}}
+        if own := _find(connection, table, where):
+            for rows in old:
+                query = sql.select(rows).filter_by(notebook_id=own)
+                old[rows] = {row.cell_id: row for row in connection.execute(query)}
+            # Otherwise the flag is the instructor's to set and to clear.
+            if flag != bool(previous and (previous.doubts or previous.not_graded)):
+                connection.execute(table.update().filter_by(id=own), {"flagged": flag})
+        else:
             own = uuid4().hex
             connection.execute(table.insert(), {"id": own, **where, "flagged": flag})
-        elif flag != had_flag:  # otherwise the flag is the instructor's to set and to clear
-            connection.execute(table.update().filter_by(id=own), {"flagged": flag})
-        cleared: list[str] = []
-        for rows, kinds in [
-            (db.grade, "GradeCell TaskCell"),
-            (db.comment, "SolutionCell TaskCell"),
-        ]:
-            query = sql.select(rows).filter_by(notebook_id=own)
-            old = {} if is_new else {row.cell_id: row for row in connection.execute(query)}
-            new = []
-            for cell in self.cells:
-                if cell.notebook_id != notebook_id or cell.type not in kinds:
-                    continue
-                row = old.get(cell.id)
-                values = (
-                    _grade(cell, row, entry, cleared)
-                    if rows is db.grade
-                    else _comment(cell, row, entry, cleared)
-                )
+        new: dict[sql.Table, list[dict[str, Any]]] = {db.grade: [], db.comment: []}
+        for key, cells in self._cells[where["notebook_id"]].items():
+            name = "/".join(key)
+            grade, comment = (
+                next((r[c.id] for c in cells if c.id in r), None) for r in old.values()
+            )
+            given = ByHand(
+                grade and grade.manual_score,
+                grade and grade.extra_credit,
+                comment and comment.manual_comment,
+            )
+            if previous and not is_same(name, record, previous.answers.get(name), previous.content):
+                shelf.put(name, previous, given)
+                given = ByHand()
+            given = given or shelf.take(name, record)
+            for rows, cell, values in self._rows(cells, key, marked, given):
+                row = old[rows].get(cell.id)
                 if row is None:
-                    new.append(
-                        {"id": uuid4().hex, "notebook_id": own, "cell_id": cell.id, **values}
-                    )
-                elif any(getattr(row, name) != value for name, value in values.items()):
+                    ids = {"id": uuid4().hex, "notebook_id": own, "cell_id": cell.id}
+                    new[rows].append(ids | values)
+                elif any(getattr(row, field) != value for field, value in values.items()):
                     connection.execute(rows.update().filter_by(id=row.id), values)
-            if new:
-                connection.execute(rows.insert(), new)
-        return cleared
+        for rows, made in new.items():
+            if made:
+                connection.execute(rows.insert(), made)
+
+    def _rows(
+        self, cells: list[Any], key: tuple[str, str], marked: Marked, given: ByHand
+    ) -> list[tuple[sql.Table, Any, dict[str, Any]]]:
+        auto = marked.scores.get(key)
+        grade = {"auto_score": auto, "manual_score": given.score, "extra_credit": given.extra}
+        grade["needs_manual_grade"] = auto is None and given.score is None
+        says = NO_RESPONSE if key in marked.blanks else None
+        comment = {"auto_comment": says, "manual_comment": given.comment}
+        return [
+            *((self.db.grade, cell, grade) for cell in cells if cell.type != "SolutionCell"),
+            *((self.db.comment, cell, comment) for cell in cells if cell.type != "GradeCell"),
+        ]
 
 
 def _find(connection: sql.Connection, table: sql.Table, where: dict[str, str]) -> str | None:
     return connection.scalar(sql.select(table.c.id).filter_by(**where))
-
-
-def _is_outdated(cell: Any, entry: Entry) -> bool:
-    """Whether the learner has handed in again, and changed what this cell's mark was given for."""
-    assert entry.marked
-    old, new, key = entry.previous, entry.marked.record, f"{cell.notebook}/{cell.name}"
-    return bool(old and old.content != new.content and old.answers.get(key) != new.answers.get(key))
-
-
-def _grade(cell: Any, row: Any, entry: Entry, cleared: list[str]) -> dict[str, Any]:
-    assert entry.marked
-    auto = entry.marked.scores.get((cell.notebook, cell.name))
-    values: dict[str, Any] = {"auto_score": auto}
-    manual = row.manual_score if row else None
-    if row and (manual is not None or row.extra_credit) and _is_outdated(cell, entry):
-        extra = f" and {row.extra_credit:g} extra" if row.extra_credit else ""
-        cleared.append(
-            f"{cell.name} had {manual or 0:g}{extra} by hand before it was handed in again."
-        )
-        manual = values["manual_score"] = values["extra_credit"] = None
-    return {**values, "needs_manual_grade": auto is None and manual is None}
-
-
-def _comment(cell: Any, row: Any, entry: Entry, cleared: list[str]) -> dict[str, Any]:
-    assert entry.marked
-    is_blank = (cell.notebook, cell.name) in entry.marked.blanks
-    values: dict[str, Any] = {"auto_comment": NO_RESPONSE if is_blank else None}
-    if row and row.manual_comment and _is_outdated(cell, entry):
-        cleared.append(
-            f"{cell.name} had this comment before it was handed in again: {row.manual_comment}"
-        )
-        values["manual_comment"] = None
-    return values

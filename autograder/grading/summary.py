@@ -3,33 +3,56 @@
 from dataclasses import dataclass
 
 from autograder.gradebook.results import Result
-from autograder.notice import Notice
+from autograder.notice import Notice, figure
+from autograder.reporting.class_marks import HELD, ways_forward
+from autograder.reporting.standing import Standing
 
 
 @dataclass
 class Summary:
     assignment: str
     graded: int
-    results: list[Result]
+    standings: list[Standing]
+    moved: list[str]
     warnings: list[str]
 
+    @property
+    def results(self) -> list[Result]:
+        return [standing.result for standing in self.standings]
+
     def lines(self) -> list[str]:
-        if not self.results:
-            return [f"Nobody has handed in {self.assignment}. Name a download to take in."]
-        unchanged = len(self.results) - self.graded
+        if not self.standings:
+            nobody = f"Nobody has handed in {self.assignment}. Name a download to take in."
+            return Notice(nobody, closing=self.warnings).lines()
+        unchanged = len(self.standings) - self.graded
         notice = Notice(f"{self.assignment}: {self.graded} new or changed, {unchanged} unchanged.")
-        records = [(result.student, result.record) for result in self.results if result.record]
-        sections = {
-            "Repaired, at no cost": [(who, record.repairs) for who, record in records],
-            "Also noted": [(who, record.notes) for who, record in records],
-            "Cleared by a resubmission": [(who, record.cleared) for who, record in records],
-            "Flagged for you to look at": [(who, record.flags) for who, record in records],
-            "Not graded": [(r.student, [r.not_graded]) for r in self.results if r.not_graded],
-        }
-        for heading, notes in sections.items():
-            notice.add(heading, *(f"{who}: {' '.join(said)}"[:600] for who, said in notes if said))
-        marked = [result.marks for result in self.results if not result.not_graded]
-        if awaiting := sum(any(mark.score is None for mark in marks) for marks in marked):
+        for each in self.standings:
+            for heading, said in {
+                "Repaired, at no cost": each.record.repairs,
+                "Also noted": each.record.notes,
+                "Set aside until that answer comes back": each.record.set_aside,
+                HELD: [doubt.says for doubt in each.doubts if doubt.kind != "time"],
+                "Not graded": [each.not_graded] if each.not_graded else [],
+            }.items():
+                notice.lists.setdefault(heading, [])
+                notice.add(heading, *([f"{each.student}: {' '.join(said)}"[:700]] if said else []))
+        notice.add("Marks that moved", *self.moved)
+        if awaiting := sum(bool(standing.awaiting) for standing in self.standings):
             notice.closing.append(f"Awaiting a mark by hand: {awaiting}. Run `formgrader`.")
-        notice.closing += self.warnings
+        notice.closing += [*ways_forward(self.standings), *self.warnings]
         return notice.lines()
+
+
+def moved_marks(before: list[Result], after: list[Result]) -> list[str]:
+    """Automatic marks that changed, though the work didn't."""
+    earlier, moved = {result.student: result for result in before}, []
+    for now in after:
+        then = earlier.get(now.student)
+        if not then or (then.record and now.record and then.record.content != now.record.content):
+            continue
+        old = {(mark.notebook, mark.task): mark.auto for mark in then.marks}
+        for mark in now.marks:
+            if (was := old.get((mark.notebook, mark.task))) not in (None, mark.auto):
+                new = "no mark" if mark.auto is None else figure(mark.auto)
+                moved.append(f"{now.student}: {mark.task}, from {figure(was or 0)} to {new}")
+    return moved

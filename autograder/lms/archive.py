@@ -9,7 +9,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -42,6 +42,7 @@ class Entry:
     read: Callable[[], bytes]
     fault: str = ""
     crc: int | None = None
+    saved: str = ""  # the time that a zip gives it, unless that is only the format's earliest
 
     def checksum(self) -> int:
         """As a zip records it, so that a folder and its zip agree."""
@@ -138,7 +139,13 @@ _LINK = "it is a link or a device, not a file"
 
 def _members(archive: zipfile.ZipFile) -> list[Entry]:
     entries = (
-        _entry(_name(info), info.file_size, partial(_read, archive, info), _fault(info), info.CRC)
+        replace(
+            _entry(_name(info), info.file_size, partial(_read, archive, info), _fault(info)),
+            crc=info.CRC,
+            saved="{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time)
+            if info.date_time[0] > 1980
+            else "",
+        )
         for info in archive.infolist()
         if not info.filename.endswith(("/", "\\"))
     )
@@ -173,11 +180,9 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
         raise Unreadable("it is damaged") from error
 
 
-def _entry(
-    name: str, size: int, read: Callable[[], bytes], fault: str, crc: int | None = None
-) -> Entry:
+def _entry(name: str, size: int, read: Callable[[], bytes], fault: str) -> Entry:
     name = unicodedata.normalize("NFC", name.encode(errors="replace").decode()).replace("\\", "/")
     if _LEADS_OUTSIDE.search(name):
         return Entry(name, size, read, "its path leads out of the download")
     name = "/".join(part for part in name.split("/") if part not in ("", "."))
-    return Entry(name, size, read, fault, crc)
+    return Entry(name, size, read, fault)

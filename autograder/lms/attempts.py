@@ -1,6 +1,6 @@
 """The records that say whose a file is, and which of their attempts it belongs to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from .archive import Entry
@@ -37,7 +37,6 @@ class Attempt:
 
     claims: list[Claim]
     timestamp: bytes = b""
-    notes: list[str] = field(default_factory=list)
 
     @property
     def last(self) -> Claim:

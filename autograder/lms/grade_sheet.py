@@ -2,7 +2,8 @@
 
 import re
 import statistics
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -44,6 +45,8 @@ class Seat:
     key: str
     name: str
     other_ids: list[str]
+    groups: list[str] = field(default_factory=list)
+    handed_in: str = ""
 
     def __str__(self) -> str:
         name = self.name.encode(errors="surrogateescape").decode(errors="replace")
@@ -55,7 +58,15 @@ class GradeSheet:
     platform: Platform
     sheet: Sheet
     columns: list[Column]
-    seats: list[Seat] = field(default_factory=list)
+    seats: list[Seat]
+    header: Row
+    needed: list[int]  # the columns by which the platform reads an upload
+
+    def with_only(self, column: Column, marks: list[tuple[Row, str]]) -> bytes:
+        kept = sorted({*self.needed, column.index})
+        rows = [(self.header, column.header), *marks]
+        table = [[mark if at == column.index else row[at] for at in kept] for row, mark in rows]
+        return self.sheet.in_the_same_form(table)
 
     @property
     def decimal_mark(self) -> str:
@@ -107,12 +118,18 @@ def _find(header: Row, *names: str) -> list[int]:
 
 
 def _seats(header: Row, rows: list[Row], key: int, names: list[int]) -> list[Seat]:
-    others = _find(header, *_OTHER_IDS)
+    others, groups = _find(header, *_OTHER_IDS), _find(header, "group", "group name", "team")
     return [
-        Seat(row, row[key], " ".join(row[i] for i in names), [row[i] for i in others if row[i]])
+        Seat(
+            row, row[key], " ".join(_filled(row, names)), _filled(row, others), _filled(row, groups)
+        )
         for row in rows
         if row[key]
     ]
+
+
+def _filled(row: Row, columns: Iterable[int]) -> list[str]:
+    return [row[at] for at in columns if row[at]]
 
 
 def _is_canvas(rows: list[Row]) -> bool:
@@ -129,14 +146,17 @@ def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
         for index, text in enumerate(header.cells)
         if (match := _CANVAS_COLUMN.fullmatch(text))
     ]
-    seats = _seats(header, rows, key, _find(header, "student", "firstname", "lastname"))
+    names = _find(header, "student", "firstname", "lastname")
+    seats = _seats(header, rows, key, names)
     for seat in seats:
         if re.fullmatch(r"\d+([.,]\d+)?E\+?\d+", seat.key, re.IGNORECASE):
             raise CourseError(
                 f"A spreadsheet has rounded the ID in row {seat.row.number} to {seat.key}. "
                 "Download the sheet again, and give it without saving it first."
             )
-    return GradeSheet("Canvas", sheet, columns, seats)
+    return GradeSheet(
+        "Canvas", sheet, columns, seats, header, [key, *names, *_find(header, "section")]
+    )
 
 
 def _is_blackboard(rows: list[Row]) -> bool:
@@ -152,7 +172,7 @@ def _blackboard(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
     ]
     (key,) = _find(header, "username") or [2]  # its place, where the headers are translated
     names = _find(header, "first name", "last name") or [1, 0]
-    return GradeSheet("Blackboard", sheet, columns, _seats(header, rows, key, names))
+    return GradeSheet("Blackboard", sheet, columns, _seats(header, rows, key, names), header, [key])
 
 
 def _is_moodle(rows: list[Row]) -> bool:
@@ -167,9 +187,10 @@ def _is_moodle(rows: list[Row]) -> bool:
 
 def _moodle(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
     (key,) = _find(header, "identifier") or [0]
+    is_translated = not _find(header, "identifier")
     seats = [
-        Seat(seat.row, match[1], seat.name, seat.other_ids)
-        for seat in _seats(header, rows, key, _find(header, "full name") or [1])
+        replace(seat, key=match[1])
+        for seat in _seats(header, rows, key, [1] if is_translated else _find(header, "full name"))
         if (match := _PARTICIPANT.fullmatch(seat.key))
     ]
 
@@ -190,7 +211,17 @@ def _moodle(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
         (maximum,) = _find(header, "maximum grade") or [index + 1]
         most = statistics.mode([seat.row[maximum] for seat in seats] or [""])
         columns.append(Column(index, header[index], header[index], maximum=most))
-    return GradeSheet("Moodle", sheet, columns, seats)
+    submitted = _find(header, "last modified submission")
+    graded = _find(header, "last modified grade")
+    if is_translated and places:
+        # In any language these two end in brackets, and come in this order.
+        timed = [at for at, text in enumerate(header.cells) if text.endswith((")", "）"))]
+        submitted, graded = timed[-2:-1], timed[-1:]
+        for at, seat in enumerate(seats):
+            cells = _filled(seat.row, range(2, places[0]))  # an address, the status, the group
+            seats[at] = replace(seat, other_ids=[c for c in cells if "@" in c], groups=cells[1:])
+    seats = [replace(seat, handed_in="".join(_filled(seat.row, submitted))) for seat in seats]
+    return GradeSheet("Moodle", sheet, columns, seats, header, [key, *graded])
 
 
 _READERS = [(_is_canvas, _canvas), (_is_blackboard, _blackboard), (_is_moodle, _moodle)]

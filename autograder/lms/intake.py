@@ -9,10 +9,12 @@ from autograder.errors import CourseError
 from autograder.files import digest
 from autograder.limits import MB
 from autograder.notice import Notice, counted
+from autograder.release.source import Source
 
 from .archive import Entry, is_litter, open_download
 from .attempts import Attempt, Claim
-from .latest import latest_attempts
+from .belonging import require_belonging, templates_of
+from .grouping import attempts_by_sender
 from .ledger import Ledger
 from .limits import MAX_DOWNLOAD_BYTES
 from .placing import Placer
@@ -29,27 +31,33 @@ def take_in(course: Course, assignment: str, download: Path) -> Notice:
     if course.folder("submitted", assignment).parent.resolve() == download.resolve():
         return Notice(f"{download} is where submissions are kept, so there is nothing to take in.")
     others = [name for name in course.assignments() if name != assignment]
-    notebooks = _notebooks(course, assignment)
+    templates = templates_of(Source(course, assignment))
+    notebooks = {template.name for template in templates}
     foreign = {name for other in others for name in _notebooks(course, other)} - notebooks
     contents_of = partial(unpack, notebooks=sorted(notebooks), others=foreign)
 
     with open_download(download) as entries, course.lock():
         usable = [entry for entry in entries if not entry.leads_outside]
         claims = platform_claims(usable) or plain_claims(usable, assignment, notebooks, others)
-        attempts = latest_attempts(c for c in claims.values() if not is_litter(c.file.name))
+        work = (claim for claim in claims.values() if not is_litter(claim.file.name))
+        attempts = attempts_by_sender(work, notebooks)
         unplaced = {
             entry.name: entry.fault or "its name doesn't say whose work on this assignment it is"
             for entry in entries
             if entry not in claims
         }
-        _require_usable(download, list(attempts.values()), contents_of, unplaced)
-        ledger = Ledger.read(course, assignment)
-        placer = Placer(course, assignment, ledger, _identity(list(claims.values())))
+        every = [attempt for theirs in attempts.values() for attempt in theirs]
+        _require_usable(download, every, contents_of, unplaced)
+        as_named = partial(unpack, notebooks=[], others=[])
+        require_belonging(course, assignment, templates, attempts, as_named)
+        ledger, identity = Ledger.read(course, assignment), _identity(list(claims.values()))
+        ledger.senders[identity] = sorted(sender.key for sender in attempts)
+        placer = Placer(course, assignment, ledger, identity, templates)
         for sender, student in identify(course, assignment, attempts).items():
-            placer.take(student, attempts[sender], contents_of(attempts[sender].files))
+            placer.take(student, attempts[sender], contents_of)
         placed = {entry.name for entry in claims}
         ledger.unplaced = {k: v for k, v in ledger.unplaced.items() if k not in placed} | unplaced
-        ledger.title = max(claim.title for claim in claims.values()) or ledger.title
+        ledger.title = ledger.title or max(claim.title for claim in claims.values())
         ledger.write(course, assignment)
         enrol(course)
 

@@ -20,6 +20,22 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
+def squashed(text: str) -> str:
+    return "".join(words(text))
+
+
+def spellings(name: str) -> set[str]:
+    """Canvas runs a name's words together with the surname first, wherever that began."""
+    parts = words(name)
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+
+
+def is_called(file: str, name: str) -> bool:
+    """Whether the file has that name, perhaps with the number that a copy gains."""
+    has, wanted = words(bare_stem(file)), words(name)
+    return has == wanted or (has[:-1] == wanted and has[-1].isdigit())
+
+
 def student_id(text: str) -> str:
     """Letters of any script, digits and `_.@-`. nbgrader puts ids into pages unescaped."""
     kept = (c if unicodedata.category(c)[0] in "LMN" or c in "_.@" else "-" for c in text)

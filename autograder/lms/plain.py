@@ -39,6 +39,7 @@ def plain_claims(
         work, wrapper = inside, wrapper + top
 
     people = {owner(name) for name in work} - {""}
+    spelt = {name.casefold(): name for name in sorted(people)}  # JDoe is jdoe
     claims = {}
     for entry in entries:
         path = entry.name.removeprefix(wrapper)
@@ -46,7 +47,7 @@ def plain_claims(
             file = path.partition("/")[2] or path
             # nbgrader's own layout has a folder for each assignment inside the learner's.
             if "/" not in file or file.partition("/")[0] not in others:
-                sender = Sender("plain", owner(path), owner(path))
+                sender = Sender("plain", name := spelt[owner(path).casefold()], name)
                 claims[entry] = Claim(
                     sender, replace(entry, name=file.removeprefix(f"{assignment}/"))
                 )

@@ -18,7 +18,7 @@ _CANVAS = re.compile(
 )
 _ANONYMOUS = re.compile(_FOLDERS + r"(?P<prefix>(?:LATE_)?anon_(?P<id>[A-Za-z0-9]+)" + _CANVAS_END)
 _MOODLE = re.compile(
-    _FOLDERS + r"(?P<prefix>(?P<name>[^/]*?)_(?P<id>[0-9]+)_assignsubmission_)[a-z]+"
+    _FOLDERS + r"(?P<prefix>(?P<name>[^/]*?)(?:_(?P<id>[0-9]+))?_assignsubmission_)[a-z]+"
     r"(?:_?/|_)(?P<file>.+)"
 )
 _BLACKBOARD = re.compile(
@@ -65,7 +65,8 @@ def _canvas(entries: list[Entry]) -> dict[Entry, Claim]:
 def _moodle(entries: list[Entry]) -> dict[Entry, Claim]:
     return {
         entry: Claim(
-            Sender("Moodle", match["id"], match["name"], lasting=False),
+            # Those in no group hand in together, under a name with no number.
+            Sender("Moodle", match["id"] or "default", match["name"], lasting=False),
             replace(entry, name=match["file"]),
             prefix=f"{match['prefix']}file_/",
         )

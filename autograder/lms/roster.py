@@ -14,20 +14,60 @@ from autograder.gradebook.database import Database
 from autograder.notice import printable
 
 from .attempts import Sender
+from .ledger import Ledger, Receipt
 from .names import student_id, unused
 
 
 @dataclass
 class Person:
-    """`keys` are the ways in which downloads have named them."""
+    """`keys` are the ways in which downloads have named them. `address` is from a worksheet."""
 
     name: str = ""
     lms_user_id: str | None = None
     keys: list[str] = field(default_factory=list)
+    address: str = ""
+
+
+@dataclass
+class Learner:
+    """One person, as an assignment knows them. `sender_name` is what downloads call them."""
+
+    student: str
+    name: str
+    sender_name: str
+    lms_user_id: str | None
+    receipt: Receipt | None
+
+    @property
+    def ids(self) -> list[str]:
+        return [self.student, self.lms_user_id or "", self.receipt.key if self.receipt else ""]
+
+    @property
+    def labels(self) -> list[str]:
+        in_sheet = self.receipt.known_as if self.receipt else []
+        return [self.name, self.sender_name, *self.ids, *in_sheet]
+
+
+def learners_of(course: Course, ledger: Ledger, students: Collection[str]) -> dict[str, Learner]:
+    roster, enrolled, learners = read_roster(course), _students(Database(course)), {}
+    for student in students:
+        person, row = roster.get(student, Person()), enrolled.get(student)
+        name = (row and " ".join(filter(None, [row.first_name, row.last_name]))) or person.name
+        lms_id, receipt = (
+            (row and row.lms_user_id) or person.lms_user_id,
+            ledger.receipts.get(student),
+        )
+        learners[student] = Learner(student, name or student, person.name, lms_id, receipt)
+    return learners
+
+
+def write_roster(course: Course, roster: dict[str, Person]) -> None:
+    stored = {student: asdict(person) for student, person in sorted(roster.items())}
+    write_atomically(course.records / "roster.json", json.dumps(stored, indent=1).encode())
 
 
 def read_roster(course: Course) -> dict[str, Person]:
-    path = course.state / "roster.json"
+    path = course.records / "roster.json"
     stored = json.loads(path.read_bytes()) if path.exists() else {}
     return {student: Person(**fields) for student, fields in stored.items()}
 
@@ -38,6 +78,8 @@ def identify(course: Course, assignment: str, senders: Collection[Sender]) -> di
     folders = (name for each in course.assignments() for name in course.submitters(each))
     existing = {*roster, *enrolled, *folders}
     taken = {student.casefold() for student in existing}
+    any_case = {student.casefold(): student for student in sorted(existing)}
+    bearers = Counter(student_id(person.name).casefold() for person in roster.values())
     by_key = {key: student for student, person in roster.items() for key in person.keys}
     by_lms_id = {row.lms_user_id: row.id for row in enrolled.values() if row.id not in roster}
 
@@ -61,8 +103,12 @@ def identify(course: Course, assignment: str, senders: Collection[Sender]) -> di
             return same[0] if same and name_suffices(sender) and not namesake else None
         if not sender.lasting:
             return None
-        by_id = sender.platform != "Canvas" and sender.key in existing
-        return by_lms_id.get(sender.key) or (sender.key if by_id else None)
+        if sender.platform == "Canvas" or sender.key in by_lms_id:
+            return by_lms_id.get(sender.key)
+        if sender.key in existing:
+            return sender.key
+        spelt = student_id(sender.key).casefold()  # JDoe is jdoe, unless two people are
+        return any_case.get(spelt) if bearers[spelt] < 2 else None
 
     def name_suffices(sender: Sender) -> bool:
         is_shared = new_names[sender.name] > 1 or len(from_moodle.get(sender.name, [])) > 1
@@ -91,8 +137,7 @@ def identify(course: Course, assignment: str, senders: Collection[Sender]) -> di
             roster[student].name = sender.name
         if sender.lasting and sender.platform != "plain":
             roster[student].lms_user_id = sender.key
-    stored = {student: asdict(person) for student, person in sorted(roster.items())}
-    write_atomically(course.state / "roster.json", json.dumps(stored, indent=1).encode())
+    write_roster(course, roster)
     return ids
 
 

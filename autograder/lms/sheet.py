@@ -1,9 +1,8 @@
-"""A delimited text file whose cells can be changed one by one, leaving every other byte alone.
-
-The csv module can't do that: it forgets which cells were quoted and how each line ended.
-"""
+"""A delimited text file, and the way in which it was written, which an upload has to follow."""
 
 import codecs
+import csv
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,15 +46,17 @@ class Sheet:
     def is_unicode(self) -> bool:
         return not any(re.search("[\udc80-\udcff]", cell) for row in self.rows for cell in row.raw)
 
-    def set(self, row: Row, column: int, value: str) -> None:
-        if row[column] != value:
-            row.raw += [""] * (column + 1 - len(row.raw))
-            quoted = row.raw[column].startswith('"') or self.separator in value
-            row.raw[column] = f'"{value}"' if quoted else value
-
-    def to_bytes(self) -> bytes:
-        text = "".join(self.separator.join(row.raw) + row.ending for row in self.rows)
-        return text.encode(self.encoding, "surrogateescape")
+    def in_the_same_form(self, table: list[list[str]]) -> bytes:
+        first, text = self.rows[0], io.StringIO()
+        text.write("\ufeff" if first.raw[0].startswith("\ufeff") else "")
+        is_quoted = all(cell.endswith('"') for cell in first.raw)
+        csv.writer(
+            text,
+            delimiter=self.separator,
+            lineterminator=first.ending or "\n",
+            quoting=csv.QUOTE_ALL if is_quoted else csv.QUOTE_MINIMAL,
+        ).writerows(table)
+        return text.getvalue().encode(self.encoding, "surrogateescape")
 
 
 def read_text(path: Path) -> tuple[str, str]:

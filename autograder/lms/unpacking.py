@@ -9,7 +9,7 @@ from autograder.rebuilding.submission import TIMESTAMP_FILE
 
 from .archive import Entry, Unreadable, open_zip
 from .limits import MAX_PATH_CHARS, MAX_ZIP_DEPTH
-from .names import bare_stem, file_name, unused, words
+from .names import file_name, is_called, unused
 
 
 @dataclass
@@ -69,8 +69,8 @@ def unpack(files: list[Entry], notebooks: Collection[str], others: Collection[st
     for name in notebooks:
         found = [file for file in contents.files if file.is_notebook]
         if len(notebooks) > 1:
-            found = [file for file in found if _is_called(file, name)]
-        if len(found) == 1 and not any(_is_called(found[0], other) for other in others):
+            found = [file for file in found if is_called(basename(file.name), name)]
+        if len(found) == 1 and not any(is_called(basename(found[0].name), o) for o in others):
             _rename(contents, found[0], f"{name}.ipynb")
     return contents
 
@@ -116,12 +116,6 @@ def _note_notebooks_in(file: Entry, contents: Contents) -> None:
 def _too_much(contents: Contents) -> bool:
     size = sum(file.size for file in contents.files)
     return size > MAX_SUBMISSION_BYTES or len(contents.files) > MAX_SUBMISSION_FILES
-
-
-def _is_called(file: Entry, name: str) -> bool:
-    """Whether it has that name, perhaps with the number that a copy gains."""
-    has, wanted = words(bare_stem(basename(file.name))), words(name)
-    return has == wanted or (has[:-1] == wanted and has[-1].isdigit())
 
 
 def _rename(contents: Contents, notebook: Entry, name: str) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 from nbgrader.plugins import CsvExportPlugin
 
 from autograder.course import Course
-from autograder.reporting.export import as_csv, rows_of
-from autograder.reporting.standings import class_marks
+from autograder.reporting.class_marks import class_marks
+from autograder.reporting.plain_csv import as_csv, rows_of
 
 
 class CsvExport(CsvExportPlugin):
@@ -18,7 +18,7 @@ class CsvExport(CsvExportPlugin):
         rows = (
             row
             for name in names
-            if not assignments or name in assignments
+            if name in course.assignments() and (not assignments or name in assignments)
             for row in rows_of(class_marks(course, name))
             if not students or row["student_id"] in students
         )

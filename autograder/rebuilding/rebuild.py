@@ -30,6 +30,7 @@ class Rebuilt:
     flags: list[str] = field(default_factory=list)
     defined_twice: list[str] = field(default_factory=list)
     absent: set[str] = field(default_factory=set)  # by grade id
+    asked: set[str] = field(default_factory=set)  # the cells whose question it has
 
     @property
     def work(self) -> list[str]:
@@ -51,6 +52,8 @@ def rebuild(template: Template, submission: Notebook) -> Rebuilt:
     rebuilt = Rebuilt(template, likeness(matching, submission), matching.repairs)
     absent = [cell for at, cell in enumerate(released) if at not in matching.found]
     rebuilt.absent = {cell.grade_id for cell in absent} - {""}
+    prose = (at for at in matching.found if released[at].kind != "code" and not released[at].points)
+    rebuilt.asked = {cell.grade_id for at in prose for cell in released[at + 1 : at + 2]}
     asked = sum(map(bool, template.answer_names.values()))
     lacks_prose = any(cell.kind != "code" for cell in absent)
     if lacks_prose and 2 * answers_found(matching) < asked and matching.added:

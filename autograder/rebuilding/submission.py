@@ -150,6 +150,7 @@ def _choose(template: Template, fitting: dict[str, Rebuilt], candidates: _Candid
 
 def _missing(template: Template) -> Choice:
     rebuilt = rebuild(template, template.release)
+    rebuilt.absent = set(template.added_later)
     if any(cell.points for cell in template.release.cells):
         says = f"{template.name}.ipynb was not handed in, and is marked as left blank."
         rebuilt.flags.append(says)

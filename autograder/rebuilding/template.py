@@ -22,6 +22,16 @@ class Template:
     whole_cells: Mapping[str, str] = field(default_factory=dict)  # by grade id, hidden parts too
     files: Mapping[str, Path] = field(default_factory=dict)
     book_url: str = BOOK_URL
+    added_later: frozenset[str] = frozenset()  # the cells that the first release lacked
+
+    def asked_by(self, test: str) -> set[str]:
+        """The names that the test needs the learner to define."""
+        if test in self.tasks:
+            return {self.tasks[test].answer}
+        answers = [cell for cell in self.solution.cells if cell.is_answer and cell.kind == "code"]
+        defined = {name for cell in answers for name in facts(cell.source).defines}
+        about = facts(self.whole_cells.get(test, ""))
+        return defined & about.uses - about.defines
 
     def whole(self, cell: Cell) -> Cell:
         """A locked cell gets back the part that the release hides."""

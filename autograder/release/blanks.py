@@ -5,7 +5,12 @@ import re
 
 from autograder.errors import CourseError
 
-_MARKER = re.compile(r"\s+# blank[ \t]*$", re.MULTILINE)
+_MARKER = re.compile(r"(?<=\S)[ \t]*#+[ \t]*blank[ \t]*$", re.MULTILINE | re.IGNORECASE)
+
+
+def without_reference(source: str) -> str:
+    """Only the solution's checks are told that they are looking at the reference."""
+    return re.sub(r"(Checker\([^)]*?),\s*reference\s*=\s*True", r"\1", source)
 
 
 def blanks(source: str) -> list[ast.expr]:

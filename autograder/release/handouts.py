@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import re
 import shutil
 import zipfile
 from collections.abc import Iterable
@@ -22,11 +21,13 @@ from nbgrader.preprocessors import (
 
 import perceptron_course
 from autograder.content import solution_notebooks
-from autograder.notebooks import read_notebook
+from autograder.files import write_atomically
+from autograder.notebooks import Cell, read_notebook
 from perceptron_course.checks.checker import practice_file, write_practice
 from perceptron_course.checks.judging import BOOK_URL
 
-from .blanks import blank_out
+from .blanks import blank_out, without_reference
+from .leaks import require_no_marker
 from .reference import practice_keys
 
 
@@ -37,7 +38,7 @@ class BlankSolutions(ClearSolutions):
         had_region = super()._replace_solution_region(cell, language)
         if cell.cell_type != "code":
             return had_region
-        source = re.sub(r"(Checker\([^)]*?),\s*reference\s*=\s*True", r"\1", cell.source)
+        source = without_reference(cell.source)
         cell.source = blank_out(source)
         return had_region or cell.source != source
 
@@ -48,6 +49,8 @@ def learner_notebook(solution: Path) -> dict[str, Any]:
     steps = [LockCells, BlankSolutions, ClearOutput, ClearHiddenTests, ClearMarkScheme]
     for step in [*steps, ComputeChecksums]:
         notebook, _ = step().preprocess(notebook, {})
+    for cell in notebook.cells:
+        require_no_marker(Cell(cell.cell_type, cell.source, metadata=cell.metadata))
     return dict(json.loads(json.dumps(notebook)))
 
 
@@ -78,7 +81,7 @@ def write_exercises(folder: Path, names: Iterable[str] | None = None) -> list[Pa
         path = folder / f"{name}.ipynb"
         text = json.dumps(learner_notebook(solutions[name]), indent=1) + "\n"
         if not path.exists():
-            path.write_text(text, encoding="utf-8", newline="\n")
+            write_atomically(path, text.encode())
         elif path.read_bytes() != text.encode():
             kept.append(path)
         equip(folder, solutions[name])
@@ -87,9 +90,10 @@ def write_exercises(folder: Path, names: Iterable[str] | None = None) -> list[Pa
 
 def zip_folder(folder: Path, zip_path: Path) -> None:
     """Zip a folder's contents. The same contents always give the same bytes."""
-    with zipfile.ZipFile(zip_path, "w") as archive:
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
         for path in sorted(folder.rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:
                 entry = zipfile.ZipInfo(path.relative_to(folder).as_posix())
                 entry.external_attr = 0o100644 << 16
                 archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
+    write_atomically(zip_path, data.getvalue())

@@ -1,44 +1,111 @@
-"""An assignment's source, and a note of which version of it was last released."""
+"""An assignment's source: its notebooks and files, without the strays that editors leave."""
 
+import fnmatch
+import re
+from functools import cached_property
 from pathlib import Path
 
 from autograder.course import Course
 from autograder.errors import CourseError
-from autograder.files import code_digest, digest, digest_files, files_in, write_atomically
-from autograder.notebooks import Notebook, read_notebook
+from autograder.files import code_digest, digest, digest_files, files_in
+from autograder.notebooks import Cell, Notebook, read_notebook
+
+_UNTITLED = re.compile(r"untitled ?\d*", re.IGNORECASE)
+_COPY = re.compile(
+    r"-Copy\d+$|-checkpoint$| \(\d+\)$| copy( \d+)?$|^copy of |conflicted copy", re.I
+)
+_BACKUP = re.compile(r"\.ipynb.|(~|#|\.(bak|orig|rej|old|save|sw[a-p]|tmp))$", re.IGNORECASE)
+_GRADER = ("autograder/sandbox", "autograder/rebuilding", "autograder/grading")
 
 
-def source_notebooks(course: Course, name: str) -> dict[str, Notebook]:
-    paths = sorted(course.folder("source", name).glob("[!.]*.ipynb"))
-    if not paths:
-        raise CourseError(f"{course.folder('source', name)} has no notebook.")
-    notebooks = {path.stem: read_notebook(path) for path in paths}
-    for stem, notebook in notebooks.items():
-        language = str(notebook.metadata.get("kernelspec", {}).get("language", "python"))
-        if language.lower() != "python":
-            raise CourseError(f"{stem}.ipynb is in {language}. Use `nbgrader autograde` for it.")
-    return notebooks
+class Source:
+    """`strays` holds what each file that is left out looks like."""
+
+    def __init__(self, course: Course, name: str) -> None:
+        self.course, self.name, self.folder = course, name, course.folder("source", name)
+        self.strays: dict[str, str] = {}
+        self.notebooks = self._read_notebooks()
+        ignored = course.setting("CourseDirectory", "ignore", ["*.pyc", "feedback"])
+        self.files: dict[str, Path] = {}
+        for relative, path in sorted(files_in(self.folder).items()):
+            is_ignored = any(fnmatch.filter(Path(relative).parts, each) for each in ignored)
+            if _BACKUP.search(path.name) and not is_ignored:
+                self.strays[relative] = "a backup"
+            elif path.suffix != ".ipynb" and not is_ignored:
+                self.files[relative] = path.resolve()
+
+    def _read_notebooks(self) -> dict[str, Notebook]:
+        paths = sorted(self.folder.glob("[!.]*.ipynb"))
+        if not paths:
+            raise CourseError(f"{self.folder} has no notebook.")
+        notebooks: dict[str, Notebook] = {}
+        # The likeliest to be the real one comes first, so that its copies are the strays.
+        for path in sorted(
+            paths, key=lambda p: (_is_odd(p.stem), p.stem != self.name, len(p.stem))
+        ):
+            if notebooks and _is_odd(path.stem) and _has_marks(notebooks):
+                self.strays[path.name] = "a copy or a scratch notebook. Rename it if it belongs"
+                continue
+            notebook = read_notebook(path)
+            if original := next((s for s, n in notebooks.items() if _copies(notebook, n)), None):
+                self.strays[path.name] = f"a copy of {original}.ipynb"
+                continue
+            language = str(notebook.metadata.get("kernelspec", {}).get("language", "python"))
+            if language.lower() != "python":
+                raise CourseError(f"{path.name} is in {language}. Use `nbgrader autograde` for it.")
+            notebooks[path.stem] = notebook
+        return {path.stem: notebooks[path.stem] for path in paths if path.stem in notebooks}
+
+    @property
+    def has_checks(self) -> bool:
+        return any(notebook.exercise for notebook in self.notebooks.values())
+
+    @cached_property
+    def basis(self) -> str:
+        """Changes with any edit that could change a mark. Prose and outputs don't count."""
+        cells = {
+            stem: [
+                _for_marks(cell) for cell in notebook.cells if cell.kind == "code" or cell.points
+            ]
+            for stem, notebook in self.notebooks.items()
+        }
+        return digest(cells, digest_files(self.files))
+
+    @cached_property
+    def made_from(self) -> str:
+        """Changes with anything that the instructor gives to the release."""
+        cells = [cells_digest(notebook) for notebook in self.notebooks.values()]
+        return digest(self.basis, cells, self.has_checks and self.course.book_url)
+
+    @property
+    def version(self) -> str:
+        """Changes with our own code, where that bears on this assignment's marks."""
+        checks = ["perceptron_course"] if self.has_checks else []
+        return digest([code_digest(package) for package in (*_GRADER, *checks)])
 
 
-def source_digest(course: Course, name: str) -> str:
-    """Changes with anything that the release is made from. Running the solution doesn't count."""
-    source = course.folder("source", name)
-    files = {key: path for key, path in files_in(source).items() if path.suffix != ".ipynb"}
-    notebooks = source_notebooks(course, name).values()
-    cells = [
-        [(c.kind, c.source, c.nbgrader, c.only_illustrates) for c in n.cells] for n in notebooks
-    ]
-    helpers = any(n.exercise for n in notebooks) and (
-        code_digest("perceptron_course"),
-        course.book_url,
+def cells_digest(notebook: Notebook) -> str:
+    """The same after the notebook has only been run and saved."""
+    return digest([(cell.source, _for_marks(cell)) for cell in notebook.cells])
+
+
+def _for_marks(cell: Cell) -> tuple[object, ...]:
+    roles = cell.is_answer, cell.is_test, cell.is_by_hand, cell.is_locked, cell.only_illustrates
+    return cell.kind == "code" and cell.source, cell.grade_id, cell.points, roles
+
+
+def _is_odd(stem: str) -> bool:
+    return bool(_UNTITLED.fullmatch(stem) or _COPY.search(stem))
+
+
+def _has_marks(notebooks: dict[str, Notebook]) -> bool:
+    return any(cell.points for notebook in notebooks.values() for cell in notebook.cells)
+
+
+def _copies(notebook: Notebook, other: Notebook) -> bool:
+    """Whether most of its questions and tests are the other's, word for word."""
+    ours, theirs = (
+        {(cell.grade_id, cell.source) for cell in each.cells if cell.is_test or cell.is_answer}
+        for each in (notebook, other)
     )
-    return digest(cells, digest_files(files), helpers)
-
-
-def note_release(course: Course, name: str, *, finished: bool) -> None:
-    made_from = source_digest(course, name) if finished else "unfinished"
-    write_atomically(release_note(course, name), made_from.encode())
-
-
-def release_note(course: Course, name: str) -> Path:
-    return course.state / "released" / name
+    return 2 * len(ours & theirs) > len(ours)

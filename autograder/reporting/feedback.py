@@ -13,10 +13,11 @@ from autograder.files import write_atomically
 from autograder.notice import Notice, counted
 from autograder.rebuilding.submission import TIMESTAMP_FILE
 
+from .class_marks import ClassMarks, require_marks
 from .feedback_steps import Outline
 from .pages import render
 from .report import report_page
-from .standings import ClassMarks, Standing, require_marks
+from .standing import Standing
 
 # `nbgrader release_feedback` finds the learner's submission by these.
 _FOR_THE_EXCHANGE = (TIMESTAMP_FILE, "submission_secret.txt")
@@ -43,11 +44,11 @@ def write_feedback(course: Course, assignment: str, student: str | None = None) 
         links = {who: _link(paths[0], report) for who, paths in pages.items() if paths}
         order = [(outline.notebook, cell) for outline in outlines for cell in outline.order]
         write_atomically(report, report_page(marks, order, links))
-        upload = None if student else _write_upload(course, marks, pages)
+        upload = _write_upload(course, marks, pages)
 
     folder = course.folder("feedback", name, student or "STUDENT")
     notice = Notice(f"Wrote feedback for {counted(len(chosen), 'learner')} in {folder}")
-    marks.list_gaps(notice, "No final mark yet, as their page says")
+    marks.list_gaps(notice)
     if upload:
         notice.closing.append(f"To hand the pages back, upload {upload}")
     notice.closing.append(f"The class report is {report}")
@@ -61,19 +62,31 @@ def _write_pages(
     withdraw(course, *where)
     folder, submitted = course.folder("feedback", *where), course.folder("submitted", *where)
     for outline in outlines:
-        page = render(
-            "feedback",
-            marks=marks,
-            standing=standing,
-            notebook=outline.notebook,
-            title=outline.title,
-            is_part=len(outlines) > 1,
-            steps=[] if standing.not_graded else list(outline.steps(standing)),
+        write_atomically(
+            folder / f"{outline.notebook}.html", feedback_page(marks, standing, outline)
         )
-        write_atomically(folder / f"{outline.notebook}.html", page)
     for path in (submitted / name for name in _FOR_THE_EXCHANGE):
         if path.is_file() and not path.is_symlink():
             write_atomically(folder / path.name, path.read_bytes())
+
+
+def feedback_page(marks: ClassMarks, standing: Standing, outline: Outline) -> bytes:
+    return render(
+        "feedback",
+        marks=marks,
+        standing=standing,
+        notebook=outline.notebook,
+        title=outline.title,
+        is_part=len(marks.source.notebooks) > 1,
+        steps=[] if standing.not_graded else list(outline.steps(standing)),
+    )
+
+
+def update_upload(course: Course, marks: ClassMarks) -> None:
+    """For when pages have been written some other way."""
+    if upload_path(course, marks.assignment).exists():
+        pages = {s.student: _pages_of(course, marks.assignment, s) for s in marks.standings}
+        _write_upload(course, marks, pages)
 
 
 def _pages_of(course: Course, assignment: str, standing: Standing) -> list[Path]:

@@ -14,8 +14,9 @@ from autograder.gradebook.results import Mark
 from autograder.notebooks import Cell, UnreadableNotebook, read_notebook
 from autograder.untrusted_text import safe_html
 
+from .class_marks import ClassMarks
 from .own_work import is_added, released, rendered
-from .standings import ClassMarks, Standing
+from .standing import Standing
 
 _HEADING = re.compile(r"^(#{1,3}) +(.+)$", re.MULTILINE)
 _FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)

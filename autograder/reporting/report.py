@@ -10,8 +10,9 @@ from autograder.gradebook.records import TaskResult
 from autograder.gradebook.results import Mark
 from autograder.notice import figure
 
+from .class_marks import ClassMarks
 from .pages import render
-from .standings import ClassMarks, Standing
+from .standing import Standing
 
 _MOST_BINS = 13
 
@@ -57,8 +58,8 @@ def report_page(
         marks=marks,
         pages=pages,
         graded=len(graded),
-        finals=sum(not standing.awaiting for standing in graded),
-        provisional=sum(bool(standing.awaiting) for standing in graded),
+        finals=sum(standing.score is not None for standing in graded),
+        provisional=sum(standing.score is None for standing in graded),
         median=statistics.median(s.so_far for s in graded) if graded else None,
         mistakes=mistakes,
         unnamed=failures - sum(len(mistake.who) for mistake in mistakes),
@@ -96,8 +97,8 @@ def task_scores(graded: Sequence[Standing], order: Sequence[tuple[str, str]]) ->
         for mark in standing.marks:
             name = f"{mark.notebook}: {mark.task}" if several else mark.task
             task = tasks.setdefault((mark.notebook, mark.task), TaskScores(name, mark.max_score))
-            if mark.score is not None:
-                task.scores.append(mark.score)
+            if standing.outcome_of(mark) != "waiting":
+                task.scores.append(mark.score or 0)
                 task.passed += standing.outcome_of(mark) == "right"
     return [tasks[key] for key in order if key in tasks]
 
@@ -111,7 +112,7 @@ def distribution(graded: Sequence[Standing], max_score: float) -> list[Bin]:
     def count(standings: Sequence[Standing]) -> Counter[int]:
         return Counter(min(last, math.floor(round(s.so_far, 2) / width)) for s in standings)
 
-    everyone, provisional = count(graded), count([s for s in graded if s.awaiting])
+    everyone, provisional = count(graded), count([s for s in graded if s.score is None])
     return [Bin(figure(at * width), everyone[at], provisional[at]) for at in range(last + 1)]
 
 
@@ -124,7 +125,7 @@ def _attention(marks: ClassMarks) -> list[Group]:
             "Not graded",
             "wrong",
             "Left blank in the export. Ask for the work again, or mend it in submitted/.",
-            rows(lambda s: s.not_graded and " ".join([s.not_graded, *s.doubts])),
+            rows(lambda s: s.not_graded and s.why_blank.removeprefix("Not graded. ")),
         ),
         Group(
             "Files that could not be placed",
@@ -141,20 +142,23 @@ def _attention(marks: ClassMarks) -> list[Group]:
         Group(
             "Flagged",
             "waiting",
-            "These marks are exported. See that the right work was marked.",
-            rows(lambda s: not s.not_graded and " ".join(s.doubts)),
+            "Held back from the export until you settle them.",
+            rows(lambda s: " ".join(doubt.says for doubt in s.doubts)),
         ),
         Group(
             "Handed in again after you marked it",
             "waiting",
-            "The answer changed, so what you gave it was cleared.",
-            rows(lambda s: " ".join(s.record.cleared)),
+            "The answer changed. What you gave the earlier one counts again if that comes back.",
+            rows(lambda s: " ".join([*s.record.set_aside, *s.record.cleared])),
         ),
         Group(
             "Late",
             "plain",
             "Dates, extensions and the policy are set in deadlines.toml.",
             rows(lambda s: s.late_note),
+        ),
+        Group(
+            "Also noted", "plain", "These need no action.", rows(lambda s: " ".join(s.record.notes))
         ),
         Group("Repaired", "plain", "These cost no marks.", rows(lambda s: " ".join(s.repairs))),
     ]

@@ -108,7 +108,7 @@ REPAIRED = {
     },
     "answers_alone_beside_the_handout": {
         "perceptron.ipynb": handout(),
-        "answers.ipynb": json.dumps({"cells": [right()[name] for name in ANSWERS]}),
+        "answers.ipynb": json.dumps({"cells": [right()[name] for name in (*ANSWERS, "why")]}),
     },
     "nested_with_module": {
         "a/b/perceptron.ipynb": right().write("update", "from mine import update_weights"),

@@ -21,7 +21,8 @@ CORE = {"predict": 2, "update": 4, "repeats": 2, "moons": 1}
 
 @pytest.fixture(scope="module")
 def whole_course(tmp_path_factory):
-    return init(tmp_path_factory.mktemp("whole") / "course").root
+    init(root := tmp_path_factory.mktemp("whole") / "course")
+    return root
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -49,24 +49,51 @@ def test_nbgrader_reads_what_was_written(plain):
         assert str(submission.timestamp) == "2027-01-15 22:10:05"
 
 
-def test_a_resubmission_clears_just_the_marks_that_it_outdates(plain):
-    plain.grade_all(dict.fromkeys(["code", "essay", "damaged"], answered()))
-    for student in ("code", "essay", "damaged"):
+def test_a_mark_by_hand_belongs_to_its_answer_and_comes_back_with_it(plain):
+    changes = {
+        "tested": answered().write("update", WRONG_UPDATE),
+        "helper": answered().add("np = np", "setup"),
+        "unrelated": answered().append("errors", "pass").add("print(update_weights)", "update"),
+        "essay": answered().append("why", "So it never stops."),
+        "damaged": {"perceptron.ipynb": "{"},
+    }
+    plain.grade_all(dict.fromkeys(changes, answered()))
+    for student in changes:
         mark_by_hand(plain, student)
         mark_by_hand(plain, student, "test_update", 2.0)
-    results = plain.grade_all(
-        {
-            "code": answered().write("update", WRONG_UPDATE),
-            "essay": answered().append("why", "So it never stops."),
-            "damaged": {"perceptron.ipynb": "{"},
-        }
-    )
-    found = {
-        who: (mark(r, "why").score, mark(r, "test_update").score) for who, r in results.items()
+        with Gradebook(plain.course.db_url) as book:
+            book.find_comment("update", "perceptron", "ps1", student).manual_comment = "Overridden."
+            book.db.commit()
+
+    def by_hand(result):
+        comments = sorted(cell for _, cell in result.comments)
+        return mark(result, "why").manual, mark(result, "test_update").manual, comments
+
+    results = plain.grade_all(changes)
+    assert {who: by_hand(result) for who, result in results.items()} == {
+        "tested": (1.5, None, ["why"]),
+        "helper": (1.5, None, ["why"]),
+        "unrelated": (1.5, 2, ["update", "why"]),
+        "essay": (None, 2, ["update"]),
+        "damaged": (None, None, []),
     }
-    assert found == {"code": (1.5, 0), "essay": (None, 2), "damaged": (None, None)}
-    assert "Say why." in " ".join(results["essay"].record.cleared)
+    assert "Say why." in " ".join(results["essay"].record.set_aside)
     assert not (plain.root / "autograded" / "damaged" / "ps1").exists()
+    mark_by_hand(plain, "essay", score=2)
+    for result in plain.grade_all(dict.fromkeys(changes, answered().add("", "why"))).values():
+        assert by_hand(result) == (1.5, 2, ["update", "why"])
+    assert mark(plain.grade_all(changes)["essay"], "why").manual == 2
+
+
+def test_a_mark_given_under_stock_nbgrader_stays_with_its_answer_too(released_plain, tmp_path):
+    plain = released_plain.copy_to(tmp_path / "course")  # stock can't take a bracket in the path
+    for student in ("same", "changed"):
+        plain.hand_in(student, answered())
+    assert plain.nbgrader("autograde", "ps1").returncode == 0
+    for student in ("same", "changed"):
+        mark_by_hand(plain, student)
+    results = plain.grade_all({"changed": answered().append("why", "So it never stops.")})
+    assert [mark(results[who], "why").score for who in ("same", "changed")] == [1.5, None]
 
 
 def test_tests_can_be_changed_added_and_removed_after_marking(plain):

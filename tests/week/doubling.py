@@ -1,13 +1,21 @@
 """A small ordinary nbgrader course, and made-up work for it. It is out of 10: 2 + 4 + 4."""
 
+import contextlib
 import csv
+import errno
 import json
+import shutil
 import sqlite3
+from pathlib import Path
+
+import pytest
 
 from autograder.course import Course
 from autograder.demo.made_up_class import zipped
 from autograder.grading.grader import grade
+from autograder.grading.saving import Gradebook
 from autograder.lms.intake import take_in
+from autograder.sandbox.confinement import unavailable
 
 SOLUTION, HIDDEN_TEST, GUIDE = "x * 2 + 0 * 7315", "4242", "the marking guide"
 
@@ -61,8 +69,8 @@ def hand_in(course, files, assignment="ps1"):
     return said(take_in(course, assignment, download))
 
 
-def run_grader(course):
-    grade(course, "ps1", confined=False)
+def run_grader(course, assignment="ps1", **options):
+    return grade(course, assignment, confined=unavailable() is None, **options)
 
 
 def said(notice):
@@ -99,3 +107,23 @@ def mark_essay(course, student, score, extra=None, comment=None):
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return {row["student_id"]: row for row in csv.DictReader(file)}
+
+
+@contextlib.contextmanager
+def dying_after(steps):
+    """The disk is full, or the process dead, from one rename or database write on."""
+    left = [steps]
+
+    def counted(function):
+        def step(*arguments, **options):
+            if (remaining := left[0]) <= 0:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            left[0] = remaining - 1
+            return function(*arguments, **options)
+
+        return step
+
+    with pytest.MonkeyPatch.context() as patch:
+        for owner, name in [(shutil, "move"), (Path, "replace"), (Gradebook, "save")]:
+            patch.setattr(owner, name, counted(getattr(owner, name)))
+        yield

@@ -3,13 +3,16 @@ import subprocess
 import sys
 
 import pytest
+from nbgrader.apps import NbGraderAPI
+from nbgrader.coursedir import CourseDirectory
 from week.doubling import read_csv, said
 
 from autograder.course import Course
+from autograder.demo.made_up_class import CLASS
 from autograder.demo.week import demo
 from autograder.errors import CourseError
+from autograder.reporting.class_marks import class_marks
 from autograder.reporting.report import commonest_mistakes
-from autograder.reporting.standings import class_marks
 
 
 @pytest.fixture(scope="module")
@@ -21,16 +24,16 @@ def folder(tmp_path_factory):
 
 def uploaded(folder):
     with (folder / "upload.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {row[1]: row[-1] for row in csv.reader(file)}
+        return {row[0].partition(".")[0].title(): row[-1] for row in csv.reader(file)}
 
 
 def test_the_made_up_class_gets_the_marks_that_its_work_deserves(folder):
     marks = uploaded(folder)
-    for name in ("Acacia", "Ash", "Birch", "Cherry", "Myrtle", "Rowan"):
+    for name in ("Acacia", "Ash", "Birch", "Cherry", "Rowan"):
         assert marks[name] == "100", name
     assert (marks["Holly"], marks["Hazel"]) == ("90", "66.67")
-    blank = {name for name, mark in marks.items() if not mark}
-    assert blank == {"Elder", "Pine", "Cypress", "Larch", "Willow", "Walnut"}
+    left_out = {learner.first_name for learner in CLASS} - marks.keys()
+    assert left_out == {"Elder", "Pine", "Cypress", "Larch", "Willow", "Myrtle"}
 
 
 def test_the_commonest_mistake_leads_the_report_and_is_worked_in_the_feedback(folder):
@@ -58,3 +61,19 @@ def test_nbgraders_own_export_agrees(folder):
     rows = read_csv(folder / "grades.csv")
     scores = [rows[f"{name}.madeup"]["score"] for name in ("acacia", "holly", "elder", "willow")]
     assert scores == ["12", "10.8", "", ""]
+
+
+def test_so_do_the_formgraders_lists_and_its_feedback_button(folder):
+    config = Course.open(folder).config
+    api = NbGraderAPI(CourseDirectory(config=config), config=config)
+    for rows in (
+        api.get_submissions("update-rule"),
+        api.get_notebook_submissions("update-rule", "update-rule"),
+    ):
+        assert {row["student"]: row["score"] for row in rows}["holly.madeup"] == 10.8
+    assert {row["id"]: row["score"] for row in api.get_students()}["holly.madeup"] == 10.8
+    page = folder / "feedback/holly.madeup/update-rule/update-rule.html"
+    ours = page.read_bytes()
+    page.write_bytes(b"")
+    assert api.generate_feedback("update-rule", "holly.madeup")["success"]
+    assert page.read_bytes() == ours

@@ -9,9 +9,9 @@ from week.doubling import GUIDE, HIDDEN_TEST, SOLUTION, execute, hand_in, mark_e
 
 from autograder.errors import CourseError
 from autograder.feedback_files import report_path, upload_path
+from autograder.reporting.class_marks import class_marks
 from autograder.reporting.feedback import write_feedback
 from autograder.reporting.report import distribution, task_scores
-from autograder.reporting.standings import class_marks
 
 
 def page_path(course, student):
@@ -71,6 +71,12 @@ def test_a_resubmission_takes_the_old_page_back(graded):
 def test_one_learner_can_be_picked(graded):
     write_feedback(graded, "ps1", "ada-11")
     assert list(tree(graded.root / "feedback")) == ["ada-11/ps1/double.html"]
+    write_feedback(graded, "ps1")
+    mark_essay(graded, "ada-11", 1)
+    write_feedback(graded, "ps1", "ada-11")
+    with zipfile.ZipFile(upload_path(graded, "ps1")) as upload:
+        assert len(upload.namelist()) == 7
+        assert b"<strong>7</strong>" in upload.read("ada_11_901_double-feedback.html")
     with pytest.raises(CourseError, match="'ada'"):
         write_feedback(graded, "ps1", "ada")
 
@@ -91,7 +97,7 @@ def test_the_report_counts_only_what_is_marked_and_lists_the_rest(graded):
     tasks = task_scores(work, [("double", name) for name in ("zero", "rest", "why")])
     assert [(task.passed, len(task.scores)) for task in tasks] == [(9, 9), (7, 9), (3, 8)]
     bins = {b.label: (b.count, b.provisional) for b in distribution(work, 10) if b.count}
-    assert bins == {"2": (1, 0), "3": (1, 0), "6": (2, 1), "8": (1, 0), "9": (1, 0), "10": (3, 0)}
+    assert bins == {"2": (1, 0), "3": (1, 0), "6": (2, 1), "8": (1, 1), "9": (1, 0), "10": (3, 0)}
 
     write_feedback(graded, "ps1")
     attention = report_path(graded, "ps1").read_text(encoding="utf-8").split("needs attention")[1]

@@ -148,3 +148,16 @@ def test_the_written_pages_hold_no_script_fetch_nothing_and_fit_a_phone(course, 
         assert tab.evaluate("document.documentElement.scrollWidth") == 390
     assert requests == [page.as_uri() for page in pages]
     assert len(pages) == 3
+
+
+def test_its_list_and_its_feedback_button_take_off_the_late_penalty(course, server, tab):
+    (course.root / "deadlines.toml").write_text("percent_per_day = 50")
+    tab.goto(server.address)
+    tab.goto(f"{server.address.split('/gradebook')[0]}/manage_submissions/ps1")
+    row = tab.get_by_role("row").filter(has_text="bob-12")
+    assert "1.5 / 10" in row.inner_text()
+    with tab.expect_response(lambda response: "generate_feedback" in response.url):
+        row.locator(".generate-feedback a").click()
+    (course.root / "deadlines.toml").unlink()
+    page = course.folder("feedback", "ps1", "bob-12") / "double.html"
+    assert "<strong>1.5</strong>" in page.read_text(encoding="utf-8")

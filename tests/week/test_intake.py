@@ -1,12 +1,13 @@
+import json
 import shutil
 import zipfile
 
 import pytest
-from week.doubling import RIGHT, WRONG, execute, hand_in, said, submitted, tree
+from week.doubling import RIGHT, WRONG, cell, dying_after, execute, hand_in, said, submitted, tree
 
 from autograder.demo.made_up_class import zipped
 from autograder.errors import CourseError
-from autograder.lms import archive, intake, placing, unpacking
+from autograder.lms import archive, intake, unpacking
 from autograder.lms.intake import take_in
 from autograder.lms.ledger import Ledger
 
@@ -73,10 +74,71 @@ def test_blackboards_latest_attempt_is_taken_with_its_time(empty):
     assert submitted(empty) == {"j_doe": NOTEBOOK | {"timestamp.txt": b"2027-01-15 23:10:05"}}
 
 
-def test_a_latest_attempt_without_a_notebook_points_at_the_one_before(empty):
-    earlier = "HW_jd_attempt_2027-01-14-10-00-00_a.ipynb"
-    printed = hand_in(empty, {earlier: RIGHT, f"HW_jd_{STAMP}_a.pdf": b""})
-    assert "That of 2027-01-14 10:00:00 has" in printed
+def doubts(course, student):
+    receipt = Ledger.read(course, "ps1").receipts[student]
+    return " ".join(doubt.says for doubt in receipt.doubts("shelf"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.pdf", b"%PDF"), ("a.ipynb", RIGHT[:99]), ("a.ipynb", b'{"cells": []}')],
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_an_attempt_that_cannot_be_graded_displaces_nothing(empty, name, content, together):
+    earlier = {"HW_jd_attempt_2027-01-14-10-00-00_a.ipynb": RIGHT}
+    later = {f"HW_jd_{STAMP}_{name}": content}
+    for files in [earlier | later] if together else [earlier, later]:
+        hand_in(empty, files | {f"HW_{who}_{STAMP}_a.ipynb": RIGHT for who in "xy"})
+    assert submitted(empty)["jd"] == NOTEBOOK | {"timestamp.txt": b"2027-01-14 10:00:00"}
+    assert "An earlier attempt was marked" in doubts(empty, "jd")
+    assert content in tree(empty.root / "replaced").values()
+
+
+def moodle_zip(course, work, day=None, others=""):
+    """Jane's work, and that of a learner for each letter of `others`."""
+    path = course.root.parent / "moodle.zip"
+    people = {"Jane Doe_5": work} | {f"Made Up{who}_{ord(who)}": RIGHT for who in others}
+    with zipfile.ZipFile(path, "w") as archive:
+        for who, content in people.items():
+            time = (2027, 1, day, 9, 0, 0) if day else (1980, 1, 1, 0, 0, 0)
+            archive.writestr(zipfile.ZipInfo(f"{who}_assignsubmission_file/a.ipynb", time), content)
+    take_in(course, "ps1", path)
+
+
+@pytest.mark.parametrize(
+    ("downloads", "used", "flagged"),
+    [
+        ([(WRONG, 1), (RIGHT, 2)], RIGHT, False),
+        ([(RIGHT, 2), (WRONG, 1)], RIGHT, False),
+        ([(WRONG, 1), (RIGHT, 2), (WRONG, 1)], RIGHT, False),
+        ([(WRONG, 1), (RIGHT, 2), (WRONG, 3)], WRONG, False),
+        ([(WRONG, None, "a"), (RIGHT, None, "ab")], RIGHT, False),
+        ([(RIGHT, None, "ab"), (WRONG, None, "a")], RIGHT, True),
+        ([(WRONG,), (RIGHT,)], RIGHT, True),
+        ([(WRONG, None, "a"), (RIGHT, None, "ab"), (WRONG, None, "a")], RIGHT, True),
+        ([(RIGHT + b" ",), (RIGHT,)], RIGHT, False),  # the same answers, so the order can't matter
+    ],
+)
+def test_moodles_attempts_are_ordered_by_evidence_or_flagged(empty, downloads, used, flagged):
+    for download in downloads:
+        moodle_zip(empty, *download)
+    assert submitted(empty)["jane-doe"] == {"double.ipynb": used}
+    assert bool(doubts(empty, "jane-doe")) == flagged
+    assert {download[0] for download in downloads} <= {*tree(empty.root).values()}
+
+
+def test_a_later_copy_on_canvas_is_used_and_flagged(empty):
+    hand_in(empty, {"ada_1_99_double.ipynb": WRONG, "ada_1_100_double (1).ipynb": RIGHT})
+    assert submitted(empty) == {"ada-1": NOTEBOOK}
+    assert doubts(empty, "ada-1")
+
+
+def test_deleting_a_folder_goes_back_to_the_next_download(empty):
+    for files in ({"ada_1_5_a.ipynb": WRONG}, {"ada_1_6_a.ipynb": RIGHT}):
+        hand_in(empty, files)
+    shutil.rmtree(empty.root / "submitted" / "ada-1")
+    hand_in(empty, {"ada_1_5_a.ipynb": WRONG})
+    assert submitted(empty) == {"ada-1": {"double.ipynb": WRONG}}
 
 
 def test_canvas_uploads_are_ordered_by_their_number(empty):
@@ -90,7 +152,7 @@ def test_a_resubmission_replaces_but_keeps_and_the_old_zip_does_not_undo_it(empt
     first = {f"{name}double.ipynb": WRONG, f"{name}old.py": b""}
     hand_in(empty, first)
     hand_in(empty, {f"{name}double.ipynb": RIGHT})
-    assert "1 older" in hand_in(empty, first)
+    assert "1 not used" in hand_in(empty, first)
     assert submitted(empty) == {"jane-doe": NOTEBOOK}
     assert tree(empty.root / "replaced/jane-doe/ps1/1") == {"double.ipynb": WRONG, "old.py": b""}
 
@@ -104,13 +166,12 @@ def test_work_that_was_mended_or_emailed_survives_the_next_download(empty):
     assert submitted(empty) == dict.fromkeys(["ada-1", "bob-2", "cy-3"], NOTEBOOK)
 
 
-@pytest.mark.parametrize("moves_before_death", [0, 1, 2, 3])
-def test_dying_halfway_loses_nothing(empty, monkeypatch, moves_before_death):
+@pytest.mark.parametrize("steps_before_death", range(10))
+def test_dying_halfway_loses_nothing(empty, steps_before_death):
     hand_in(empty, {"ada.ipynb": WRONG, "bob.ipynb": WRONG})
-    moves = iter([shutil.move] * moves_before_death)
-    with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(placing.shutil, "move", lambda *paths: next(moves)(*paths))
+    with pytest.raises(OSError, match="No space"), dying_after(steps_before_death):
         hand_in(empty, {"ada.ipynb": RIGHT, "bob.ipynb": RIGHT})
+        raise OSError("No space")
     hand_in(empty, {"ada.ipynb": RIGHT, "bob.ipynb": RIGHT})
     assert submitted(empty) == {"ada": NOTEBOOK, "bob": NOTEBOOK}
     assert list(tree(empty.root / "replaced").values()) == [WRONG, WRONG]
@@ -136,10 +197,16 @@ def test_canvas_follows_the_id_and_not_the_name(empty):
     )
 
 
-def test_ids_and_files_differ_by_more_than_case(empty):
-    hand_in(empty, {"al/a.ipynb": RIGHT, "Al/a.ipynb": WRONG, "al/x": b"1", "al/X/y": b"2"})
+def test_one_id_in_two_cases_is_one_person(empty):
+    for name, work in [("JDoe", WRONG), ("jdoe", RIGHT)]:
+        hand_in(empty, {f"{name}.ipynb": work})
+    hand_in(empty, {f"HW_JDOE_{STAMP}_a.ipynb": RIGHT}, "ps2")
+    assert (submitted(empty), empty.submitters("ps2")) == ({"JDoe": NOTEBOOK}, ["JDoe"])
+
+
+def test_files_differ_by_more_than_case(empty):
+    hand_in(empty, {"al/a.ipynb": RIGHT, "al/x": b"1", "al/X/y": b"2"})
     work = submitted(empty)
-    assert len({student.lower() for student in work}) == 2
     assert {"double.ipynb": RIGHT, "x": b"1", "X-2/y": b"2"} in work.values()
 
 
@@ -178,9 +245,33 @@ def test_what_cannot_be_placed_is_listed_harmlessly_and_remembered(empty):
     assert Ledger.read(empty, "ps1").unplaced.keys() == strays.keys()
 
 
-def test_another_assignments_notebook_keeps_its_name(empty):
-    hand_in(empty, {"ada_1_2_halve-1.ipynb": RIGHT})
-    assert submitted(empty) == {"ada-1": {"halve-1.ipynb": RIGHT}}
+OTHER_WEEK = json.dumps({"cells": [cell("code", "def treble(x): ...", "treble", solution=True)]})
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({f"a_{n}_99{n}_halve-1.ipynb": RIGHT for n in (11, 12)}, "are ps2's"),
+        ({f"a_{n}_99{n}_double.ipynb": OTHER_WEEK for n in (11, 12)}, "some other assignment's"),
+        (
+            {
+                f"{who}_assignsubmission_file/a.pdf": ""
+                for who in ("Zoë Test_71", "=1+1, <b>Bold_72")
+            },
+            "numbered",
+        ),
+    ],
+)
+def test_another_assignments_download_is_refused_and_changes_nothing(graded, files, cause):
+    before = tree(graded.root)
+    with pytest.raises(CourseError, match=cause):
+        hand_in(graded, files)
+    assert tree(graded.root) == before
+
+
+def test_one_learners_wrong_notebook_keeps_its_name(empty):
+    hand_in(empty, {"ada_1_2_halve-1.ipynb": RIGHT, "bob_2_3_double.ipynb": RIGHT})
+    assert submitted(empty)["ada-1"] == {"halve-1.ipynb": RIGHT}
 
 
 @pytest.mark.parametrize(

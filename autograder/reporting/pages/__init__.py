@@ -14,6 +14,13 @@ from autograder.notice import counted, figure
 _MOST_CODE_CHARS = 20_000  # of one cell
 # A string in triple quotes stays with the line that it starts on.
 _LINE = re.compile(r"(?:\"{3}.*?\"{3}|'{3}.*?'{3}|[^\n])*+\n", re.DOTALL)
+_DOUBTS = {
+    "run": "a task that may have failed because of how it was run",
+    "never given": "a task that was not in your notebook",
+    "time": "when you handed in",
+    "attempt": "which of your attempts counts",
+    **dict.fromkeys(["impossible", "extra"], "a mark that seems to be mistyped"),
+}
 _lexer, _formatter = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
@@ -47,6 +54,8 @@ _pages = jinja2.Environment(
     lstrip_blocks=True,
 )
 _pages.filters |= {"code": _code, "sentence": _sentence, "figure": figure, "counted": counted}
+# A doubt's own words may quote what the learner's code said, which may be a hidden test.
+_pages.filters["about"] = lambda kind: _DOUBTS.get(kind, "whether the right work was marked")
 _pages.tests["web_address"] = lambda link: link.startswith(("http://", "https://"))
 
 

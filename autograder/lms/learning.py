@@ -1,0 +1,106 @@
+"""Keep what a grade sheet tells us that a download doesn't: names, times and namesakes."""
+
+import re
+from collections import Counter
+from typing import get_args
+
+from autograder.course import Course, Step
+
+from .grade_sheet import GradeSheet, Seat
+from .ledger import Ledger, Receipt, shelf_of
+from .names import squashed, unused
+from .roster import Person, read_roster, write_roster
+from .seating import Seating
+
+_DAY_OR_MONTH_FIRST = re.compile(r"^(0?[1-9]|1[0-2])([/.-])(?!\1\2)(0?[1-9]|1[0-2])\2")
+
+
+def learn_from(sheet: GradeSheet, seating: Seating, course: Course, assignment: str) -> list[str]:
+    """Returns a line for each learner who gets another student id. Call it under the lock."""
+    ledger = Ledger.read(course, assignment)
+    for student, seats in seating.seats.items():
+        receipt = ledger.receipts.setdefault(student, Receipt("plain", student))
+        receipt.known_as = [label for seat in seats for label in _labels(seat)]
+        if receipt.platform == "Moodle" and (time := max(map(_time_of, seats))):
+            _date(receipt, time)
+    taken = {seat.key for seats in seating.seats.values() for seat in seats}
+    ledger.absent = [_labels(seat) for seat in sheet.seats if seat.key not in taken]
+    roster = read_roster(course)
+    moves = _part_namesakes(sheet, seating, assignment, ledger, roster)
+    for old, new in moves.items():
+        ledger.receipts[new] = ledger.receipts.pop(old)
+        seating.seats[new] = seating.seats.pop(old)
+        for step in get_args(Step)[2:]:
+            ledger.plan_move(course, *(course.folder(step, assignment, s) for s in (old, new)))
+        ledger.plan_move(course, *(course.root / shelf_of(s, assignment) for s in (old, new)))
+    ledger.renames = dict(moves)
+    ledger.write(course, assignment)
+    if sheet.platform == "Moodle":
+        _enter(seating, assignment, ledger, roster)
+        write_roster(course, roster)
+    return [f"{old} is {new} in this assignment." for old, new in moves.items()]
+
+
+def _labels(seat: Seat) -> list[str]:
+    logins = (each.partition("@")[0] for each in seat.other_ids)
+    return [seat.name, seat.key, *seat.other_ids, *logins]
+
+
+def _time_of(seat: Seat) -> str:
+    """Moodle writes it out in the site's language. Empty if it isn't there, or is ambiguous."""
+    text = seat.handed_in
+    if not re.search(r"\d[:.h]\d\d", text) or _DAY_OR_MONTH_FIRST.match(text):
+        return ""
+    import dateparser  # slow to import, and seldom needed
+
+    time = dateparser.parse(text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    return str(time.replace(tzinfo=None)) if time else ""
+
+
+def _date(receipt: Receipt, time: str) -> None:
+    """An older worksheet changes nothing. A newer one shows that the download is out of date."""
+    if receipt.attempts and time > max(kept.worksheet for kept in receipt.attempts):
+        if receipt.attempts[-1].worksheet:
+            receipt.missed = time
+        else:
+            receipt.attempts[-1].worksheet = time
+
+
+def _address(seats: list[Seat]) -> str:
+    return seats[0].other_ids[-1].casefold() if len(seats) == 1 and seats[0].other_ids else ""
+
+
+def _part_namesakes(
+    sheet: GradeSheet, seating: Seating, assignment: str, ledger: Ledger, roster: dict[str, Person]
+) -> dict[str, str]:
+    """Downloads can join two assignments only by name. The worksheet shows if that was wrong."""
+    names, moves = Counter(squashed(seat.name) for seat in sheet.seats), {}
+    by_address = {person.address: student for student, person in roster.items() if person.address}
+    taken = {student.casefold() for student in (*roster, *ledger.receipts)}
+    for student, seats in seating.seats.items():
+        receipt, person = ledger.receipts[student], roster.get(student)
+        if not (person and receipt.platform == sheet.platform == "Moodle" and len(seats) == 1):
+            continue
+        address, has_others = _address(seats), len(person.keys) > 1
+        is_shared = bool(seats[0].name) and names[squashed(seats[0].name)] > 1
+        is_another = address != person.address if address and person.address else is_shared
+        if (known := by_address.get(address)) and known not in ledger.receipts:
+            moves[student] = known
+        elif has_others and is_another:
+            moves[student] = unused(f"{student}-{receipt.key}", taken)
+    return moves
+
+
+def _enter(seating: Seating, assignment: str, ledger: Ledger, roster: dict[str, Person]) -> None:
+    """Make the roster agree with the ledger about whose each of Moodle's numbers is."""
+    holders = {key: student for student, person in roster.items() for key in person.keys}
+    for student, seats in seating.seats.items():
+        key = f"Moodle/{assignment}/{ledger.receipts[student].key}"
+        if (holder := holders.get(key)) is None:
+            continue
+        person = roster.setdefault(student, Person(roster[holder].name))
+        roster[holder].keys.remove(key)
+        person.keys.append(key)
+        if not roster[holder].keys:
+            del roster[holder]
+        person.address = _address(seats) or person.address

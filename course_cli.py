@@ -115,15 +115,25 @@ def grade(
     DOWNLOAD is a platform's zip, or a zip or folder of notebooks, to take in first.
     """
     from autograder.course import Course
-    from autograder.grading.grader import grade
+    from autograder.grading.start import sandbox_for
 
     course = Course.open(folder)
     assignment = course.require(assignment)
-    if download:
+    with sandbox_for(course, assignment, confined=not unconfined) as sandbox:
+        from autograder.grading.grader import grade
         from autograder.lms.intake import take_in
 
-        say(take_in(course, assignment, download).lines())
-    say(grade(course, assignment, student=student, confined=not unconfined, force=force).lines())
+        if download:
+            say(take_in(course, assignment, download).lines())
+        summary = grade(
+            course,
+            assignment,
+            student=student,
+            confined=not unconfined,
+            force=force,
+            sandbox=sandbox,
+        )
+    say(summary.lines())
 
 
 @cli.command()

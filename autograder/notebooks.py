@@ -44,7 +44,7 @@ class Cell:
     def is_by_hand(self) -> bool:
         return bool(self.nbgrader.get("task") or (self.nbgrader.get("grade") and not self.is_test))
 
-    @property
+    @cached_property
     def is_locked(self) -> bool:
         return not self.is_answer and any(map(self.nbgrader.get, ("locked", "grade", "task")))
 
@@ -56,6 +56,11 @@ class Cell:
     def only_illustrates(self) -> bool:
         """Such a cell is skipped in grading. So is the one that sets up Colab."""
         return any(tag in _as(list, self.metadata.get("tags")) for tag in _SKIPPED_TAGS)
+
+    @property
+    def exercise(self) -> str | None:
+        call = _CHECKER.search(self.source) if self.kind == "code" else None
+        return call[1] if call else None
 
     @property
     def is_run(self) -> bool:
@@ -85,8 +90,7 @@ class Notebook:
     @cached_property
     def exercise(self) -> str | None:
         """The exercise whose checks the notebook asks for, if it isn't one of plain asserts."""
-        calls = (_CHECKER.search(cell.source) for cell in self.cells if cell.kind == "code")
-        return next((call[1] for call in calls if call), None)
+        return next(filter(None, (cell.exercise for cell in self.cells)), None)
 
 
 _PASTED_PICTURE = re.compile(r"\]\(data:(image/\w+);base64,([A-Za-z0-9+/=]+)\)")

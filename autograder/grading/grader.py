@@ -39,6 +39,7 @@ from .assignment import Assignment, load_assignment
 from .marking import Marked, Marker
 from .running import Bench
 from .saving import Gradebook, Update
+from .start import sandbox_for
 from .summary import Summary, moved_marks
 
 _SAVE_EVERY_SECONDS = 0.5
@@ -62,7 +63,9 @@ def grade(
     student: str | None = None,
     confined: bool = True,
     force: bool = False,
+    sandbox: Sandbox | None = None,
 ) -> Summary:
+    """A `sandbox` that has been started already saves a wait."""
     if confined:
         require_confinement()
     name = course.require(assignment)
@@ -73,7 +76,7 @@ def grade(
         if student is not None and student not in students:
             raise CourseError(f"{course.folder('submitted', name, student)} doesn't exist.")
         asked_for = set(students) if student is None else {student}
-        with Grader(course, loaded := load_assignment(course, name), confined) as grader:
+        with Grader(course, loaded := load_assignment(course, name), confined, sandbox) as grader:
             before = read_results(loaded.db, name)
             graded = grader.grade(sorted(asked_for), force=force)
         enrol(course)
@@ -87,7 +90,10 @@ def grade(
 class Grader:
     """Grades one assignment. The sandbox starts only once there is something to run."""
 
-    def __init__(self, course: Course, assignment: Assignment, confined: bool) -> None:
+    def __init__(
+        self, course: Course, assignment: Assignment, confined: bool, sandbox: Sandbox | None = None
+    ) -> None:
+        self._sandbox = sandbox
         self.course, self.assignment, self.confined = course, assignment, confined
         self.gradebook = Gradebook(assignment.db, assignment.name)
         self.warnings = list(assignment.warnings)
@@ -174,9 +180,7 @@ class Grader:
         if self._marker:
             return
         course, name = self.course, self.assignment.name
-        sandbox = Sandbox(
-            confined=self.confined, readable=course.data_folders, private=[course.root]
-        )
+        sandbox = self._sandbox or sandbox_for(course, name, self.confined)
         seed = course.seed(f"random numbers in {name}")
         bench = Bench(sandbox, course.cell_seconds, seed, course.ignored_reports)
         self._marker = Marker(bench, self.assignment.templates, course.learners_own(name))

@@ -7,8 +7,8 @@ import symtable
 import threading
 import warnings
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+[ \t]*=[ \t]*)?[%!].*", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
@@ -19,16 +19,41 @@ _parsing = threading.Lock()  # Python 3.11's parser and its warning filters aren
 
 @dataclass(frozen=True)
 class Facts:
-    """`shape` is the code without its comments and layout. `functions` holds each one's shape."""
+    """`text` is the cell without its magics. What needs its syntax tree is seldom asked for."""
 
+    text: str
     is_python: bool
-    shape: str
-    functions: dict[str, str] = field(default_factory=dict)
     defines: Set[str] = frozenset()
+    imports: Set[str] = frozenset()
     uses_now: Set[str] = frozenset()  # as the cell runs
     uses: Set[str] = frozenset()  # also when its functions are called
-    definitions: Sequence[tuple[Set[str], str]] = ()  # each statement that gives names, with them
-    imports: Set[str] = frozenset()
+
+    @cached_property
+    def _statements(self) -> list[ast.stmt]:
+        with _parsing, warnings.catch_warnings(action="ignore"):
+            return ast.parse(self.text).body if self.is_python else []
+
+    @cached_property
+    def shape(self) -> str:
+        """The code without its comments and layout."""
+        return "".join(map(_dump, self._statements)) if self.is_python else self.text
+
+    @cached_property
+    def functions(self) -> dict[str, str]:
+        """The shape of each."""
+        if not self.is_python:
+            return dict.fromkeys(self.defines, self.text)
+        return {node.name: _dump(node) for node in self._statements if isinstance(node, _FUNCTION)}
+
+    @cached_property
+    def definitions(self) -> Sequence[tuple[Set[str], str]]:
+        """Each statement that gives names, with them."""
+        lines, found = self.text.split("\n"), []
+        for node in self._statements:
+            if names := _names_given_by(node):
+                first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+                found.append((names, "\n".join(lines[first - 1 : node.end_lineno])))
+        return found
 
 
 @lru_cache(maxsize=512)
@@ -39,26 +64,24 @@ def facts(source: str) -> Facts:
                 return _analyse(text)
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 continue
-    names = _DEFINITION.findall(source)
-    return Facts(False, source, dict.fromkeys(names, source), frozenset(names))
+    return Facts(source, False, frozenset(_DEFINITION.findall(source)))
 
 
 def _analyse(text: str) -> Facts:
-    tree, table = ast.parse(text), symtable.symtable(text, "<cell>", "exec")
-    lines, symbols = text.split("\n"), table.get_symbols()
-    shapes = [ast.dump(node) for node in tree.body]
-    functions, definitions = {}, []
-    for node, shape in zip(tree.body, shapes):
-        if isinstance(node, _FUNCTION):
-            functions[node.name] = shape
-        if names := _names_given_by(node):
-            first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-            definitions.append((names, "\n".join(lines[first - 1 : node.end_lineno])))
-    defines = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+    table = symtable.symtable(text, "<cell>", "exec")
+    symbols = table.get_symbols()
+    imports = {s.get_name() for s in symbols if s.is_imported()}
+    defines = {s.get_name() for s in symbols if s.is_assigned()} | imports
     uses_now = {s.get_name() for s in symbols if s.is_referenced()} - _BUILTINS
     uses = uses_now | set(_globals_used(table)) - _BUILTINS
-    imports = {s.get_name() for s in symbols if s.is_imported()}
-    return Facts(True, "".join(shapes), functions, defines, uses_now, uses, definitions, imports)
+    return Facts(text, True, defines, imports, uses_now, uses)
+
+
+def _dump(node: ast.stmt) -> str:
+    try:
+        return ast.dump(node)
+    except RecursionError:  # such as a sum of a thousand terms
+        return repr(node)
 
 
 def _names_given_by(node: ast.stmt) -> set[str]:
@@ -72,5 +95,8 @@ def _names_given_by(node: ast.stmt) -> set[str]:
 
 def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:
     for inner in table.get_children():
-        yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
+        if isinstance(inner, symtable.Function):
+            yield from inner.get_globals()
+        else:
+            yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
         yield from _globals_used(inner)

@@ -9,7 +9,7 @@ from .matching import Matching, as_code, words
 def likeness(matching: Matching, submission: Notebook) -> int:
     """How many of the release's cells the submission has, or 0 if it is another notebook."""
     release = matching.template.release
-    checked = {Notebook([cell]).exercise for cell in submission.cells} - {None}
+    checked = {cell.exercise for cell in submission.cells} - {None}
     is_other_exercise = release.exercise and checked and release.exercise not in checked
     if is_other_exercise or _has_other_ids(release, submission):
         return 0

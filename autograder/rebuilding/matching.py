@@ -37,7 +37,9 @@ def is_attempt(cell: Cell | None, released: Cell) -> bool:
         return False
     if released.kind != "code":
         return True
-    return facts(as_code(cell)).shape not in ("", facts(released.source).shape)
+    theirs, blank = facts(as_code(cell)), facts(released.source)
+    has_new_names = bool(theirs.uses - blank.uses or theirs.defines - blank.defines)
+    return has_new_names or theirs.shape not in ("", blank.shape)
 
 
 class Matching:

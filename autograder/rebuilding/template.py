@@ -35,8 +35,9 @@ class Template:
 
     def whole(self, cell: Cell) -> Cell:
         """A locked cell gets back the part that the release hides."""
-        is_restored = cell.is_locked and cell.kind == "code" and cell.grade_id in self.whole_cells
-        return replace(cell, source=self.whole_cells[cell.grade_id]) if is_restored else cell
+        whole = self.whole_cells.get(cell.grade_id, cell.source)
+        is_restored = whole != cell.source and cell.is_locked and cell.kind == "code"
+        return replace(cell, source=whole) if is_restored else cell
 
     @cached_property
     def visible(self) -> dict[str, str]:

@@ -50,17 +50,25 @@ class Sandbox:
     """Gives each submission scratch folders and a process. Threads may share one."""
 
     def __init__(
-        self, *, confined: bool, readable: Sequence[Path] = (), private: Sequence[Path] = ()
+        self,
+        *,
+        confined: bool,
+        readable: Sequence[Path] = (),
+        private: Sequence[Path] = (),
+        preload: Sequence[str] = (),
     ) -> None:
+        if confined:
+            require_confinement()
         self.confined = confined
         self._workspace = tempfile.TemporaryDirectory(prefix="grader-", ignore_cleanup_errors=True)
         self._lock, self._closed = threading.Lock(), False
         self._children: set[Child] = set()
         self._killed: list[int] = []
         if confined:
-            require_confinement()
             folders = [list(map(str, each)) for each in (readable, private)]
-            self._greeting = json.dumps([self._workspace.name, landlock.version(), *folders])
+            self._greeting = json.dumps(
+                [self._workspace.name, landlock.version(), preload, *folders]
+            )
             self._start_server()
 
     def __enter__(self) -> "Sandbox":

@@ -35,10 +35,13 @@ def main() -> None:
 def _serve_forks() -> None:
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDWR), 0)
-    workspace, version, readable, private = json.loads(control.recv(65536))
+    workspace, version, modules, readable, private = json.loads(control.recv(65536))
     landlock.libc().prctl(_PR_SET_CHILD_SUBREAPER, 1)  # a container may have nobody else to reap
     gc.disable()
-    confinement, kernel = Confinement(version, readable, [workspace, *private]), _warm_kernel()
+    confinement, kernel = (
+        Confinement(version, readable, [workspace, *private]),
+        _warm_kernel(modules),
+    )
     if version < landlock.SOCKETS:
         resource_sharer.DupFd = descriptors.DupFd  # type: ignore[misc, assignment]
         if multiprocessing.get_all_start_methods()[0] == "forkserver":  # which needs a socket
@@ -68,8 +71,9 @@ def _serve_forks() -> None:
     os._exit(0)
 
 
-def _warm_kernel() -> Kernel:
+def _warm_kernel(modules: list[str]) -> Kernel:
     kernel = Kernel(confined=True)
+    preload(modules)
     for source in _WARM_UP:
         kernel.run(source=source, role="test")
     kernel.shell.reset(new_session=True)

@@ -101,6 +101,8 @@ def self_harm_filter() -> bytes:
 
 
 def _compiled(rules: pyseccomp.SyscallFilter) -> bytes:
+    with contextlib.suppress(OSError):  # a tree of comparisons loads faster than a list
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     with tempfile.TemporaryFile() as program:
         rules.export_bpf(program)
         program.seek(0)

@@ -61,11 +61,16 @@ class GradeSheet:
     seats: list[Seat]
     header: Row
     needed: list[int]  # the columns by which the platform reads an upload
+    key_at: int
 
-    def with_only(self, column: Column, marks: list[tuple[Row, str]]) -> bytes:
-        kept = sorted({*self.needed, column.index})
-        rows = [(self.header, column.header), *marks]
-        table = [[mark if at == column.index else row[at] for at in kept] for row, mark in rows]
+    def with_only(self, column: Column, marks: list[tuple[Seat, str]]) -> bytes:
+        """In the platform's own order, whatever a spreadsheet has done to the sheet."""
+        table = [[*(self.header[at] for at in self.needed), column.header]]
+        for seat, mark in marks:
+            own = {} if self.platform == "Moodle" else {self.key_at: seat.key}
+            table.append([*(own.get(at, seat.row[at]) for at in self.needed), mark])
+        if self.platform == "Moodle":  # where the time of the last mark follows it
+            table = [[row[0], row[-1], *row[1:-1]] for row in table]
         return self.sheet.in_the_same_form(table)
 
     @property
@@ -140,13 +145,15 @@ def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
     (key,) = _find(header, "id")
     # Sorting in a spreadsheet may have moved this row from the top.
     unnamed = [row for row in rows if not row[key]]
-    points = next((row for row in unnamed if _find(row, "points possible")), Row(0, [], ""))
+    numbered = [row for row in unnamed if any(map(NUMBER.fullmatch, row.cells))]
+    labelled = [row for row in unnamed if _find(row, "points possible")]
+    points = next(iter(labelled or numbered[:1]), Row(0, [], ""))
     columns = [
         Column(index, text, match["title"], match["id"], points[index])
         for index, text in enumerate(header.cells)
         if (match := _CANVAS_COLUMN.fullmatch(text))
     ]
-    names = _find(header, "student", "firstname", "lastname")
+    names = _find(header, "student", "lastname", "firstname")
     seats = _seats(header, rows, key, names)
     for seat in seats:
         if re.fullmatch(r"\d+([.,]\d+)?E\+?\d+", seat.key, re.IGNORECASE):
@@ -154,9 +161,9 @@ def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
                 f"A spreadsheet has rounded the ID in row {seat.row.number} to {seat.key}. "
                 "Download the sheet again, and give it without saving it first."
             )
-    return GradeSheet(
-        "Canvas", sheet, columns, seats, header, [key, *names, *_find(header, "section")]
-    )
+    seats = [replace(seat, key=seat.key.removesuffix(".0")) for seat in seats]
+    needed = [*names, key, *_find(header, "section")]
+    return GradeSheet("Canvas", sheet, columns, seats, header, needed, key)
 
 
 def _is_blackboard(rows: list[Row]) -> bool:
@@ -172,7 +179,9 @@ def _blackboard(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
     ]
     (key,) = _find(header, "username") or [2]  # its place, where the headers are translated
     names = _find(header, "first name", "last name") or [1, 0]
-    return GradeSheet("Blackboard", sheet, columns, _seats(header, rows, key, names), header, [key])
+    return GradeSheet(
+        "Blackboard", sheet, columns, _seats(header, rows, key, names), header, [key], key
+    )
 
 
 def _is_moodle(rows: list[Row]) -> bool:
@@ -221,7 +230,7 @@ def _moodle(sheet: Sheet, header: Row, rows: list[Row]) -> GradeSheet:
             cells = _filled(seat.row, range(2, places[0]))  # an address, the status, the group
             seats[at] = replace(seat, other_ids=[c for c in cells if "@" in c], groups=cells[1:])
     seats = [replace(seat, handed_in="".join(_filled(seat.row, submitted))) for seat in seats]
-    return GradeSheet("Moodle", sheet, columns, seats, header, [key, *graded])
+    return GradeSheet("Moodle", sheet, columns, seats, header, [key, *graded], key)
 
 
 _READERS = [(_is_canvas, _canvas), (_is_blackboard, _blackboard), (_is_moodle, _moodle)]

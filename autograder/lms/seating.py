@@ -124,7 +124,7 @@ def _are_people(sheet: GradeSheet, learners: list[Learner], seating: Seating) ->
 def _is_named(learner: Learner, seat: Seat, sheet: GradeSheet) -> bool:
     """Blind marking names everyone as the worksheet's first column does."""
     sent, listed = {*words(learner.sender_name)}, {*words(seat.name)}
-    if sent <= {*words(seat.row[sheet.needed[0]])} or not (listed or seat.groups):
+    if sent <= {*words(seat.row[sheet.key_at])} or not (listed or seat.groups):
         return True
     return bool(listed) and (sent <= listed or listed <= sent or len(sent & listed) > 1)
 

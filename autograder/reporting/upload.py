@@ -1,6 +1,7 @@
 """The file to upload: only the columns that the platform needs, and the marks we are sure of."""
 
 import contextlib
+from dataclasses import replace
 
 import sqlalchemy as sql
 
@@ -69,7 +70,10 @@ class Upload:
             else:
                 new = self._within(seat, standing.score * maximum / marks.max_score, maximum)
                 if self._may_write(seat, new, ours.setdefault(seat.key, []), overwrite):
-                    rows.append((seat.row, figure(new).replace(".", decimal_mark)))
+                    # A spreadsheet drops the zeros that a username starts with.
+                    key = next((i for i in standing.learner.ids if i.lstrip("0") == seat.key), "")
+                    text = figure(new).replace(".", decimal_mark)
+                    rows.append((replace(seat, key=key or seat.key), text))
 
         def remember(connection: sql.Connection) -> None:
             facts = Facts(marks.db, connection, marks.assignment)
@@ -105,7 +109,7 @@ class Upload:
     def _list_seating(self, marks: ClassMarks) -> None:
         seating, notice = self.seating, self.notice
         for standing in marks.standings:
-            seats, receipt = seating.seats.get(standing.student), standing.receipt
+            seats = seating.seats.get(standing.student)
             if later := seating.superseded.get(standing.student):
                 notice.add("A team's earlier work", f"{standing} is replaced by {later}")
             elif not seats:
@@ -116,9 +120,6 @@ class Upload:
             elif standing.student in seating.teams:
                 heading = "Teams, whose mark Canvas passes on unless it marks members one by one"
                 notice.add(heading, f"{standing}, through {seats[0]}")
-            elif receipt and receipt.key.lstrip("0") == seats[0].key != receipt.key:
-                heading = "Ids that a spreadsheet has altered, which the platform may refuse"
-                notice.add(heading, f"{seats[0]} was {receipt.key}")
         if len(seating.seats) < len(marks.standings) and not self.sheet.sheet.is_unicode:
             notice.closing.append("Accents can't match, unless the sheet is saved as CSV UTF-8.")
 

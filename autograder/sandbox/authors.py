@@ -14,12 +14,16 @@ class Authors:
     """Notes whose cell made each piece of code, and reads the stack when something is written."""
 
     def __init__(self) -> None:
-        self.learners_files: set[str] = set()
+        self._files: set[str] = set()
         self._code: dict[int, tuple[CodeType, str]] = {}
         self._unopened: list[tuple[CodeType, str]] = []
 
     def note(self, code: CodeType, role: str) -> None:
         self._unopened.append((code, role))
+
+    def note_file(self, name: str) -> None:
+        """One that the learner handed in, or wrote."""
+        self._files.add(os.path.abspath(name))  # noqa: PTH100
 
     def role_of(self, code: CodeType) -> str | None:
         """None for a library's code, or for a file of the instructor's."""
@@ -29,7 +33,7 @@ class Authors:
             self._unopened += [(c, role) for c in each.co_consts if isinstance(c, CodeType)]
         if id(code) in self._code:
             return self._code[id(code)][1]
-        is_learners = os.path.abspath(code.co_filename) in self.learners_files  # noqa: PTH100
+        is_learners = os.path.abspath(code.co_filename) in self._files  # noqa: PTH100
         return "learner" if is_learners else None
 
     def of_write(self, text: str) -> Author:

@@ -1,18 +1,23 @@
 """Run cells in IPython, beside the learner's code, and say what came of each."""
 
 import builtins
+import functools
 import getpass
+import io
 import numbers
 import os
 import pdb
 import re
 import shutil
+import socket
 import sys
 import traceback
 import types
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from IPython.core import interactiveshell
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.error import StdinNotImplementedError
 from traitlets.config import Config
@@ -23,7 +28,7 @@ from perceptron_course.checks.watch import Watch
 
 from .authors import Authors
 from .hooks import Hooks
-from .obstacles import NETWORK, REFUSED, Obstacle, message_of
+from .obstacles import Obstacle, message_of, obstacle_behind
 from .shell import FAILED_TESTS, TESTS_FAILED, Cell, Shell
 from .streams import Stream
 
@@ -31,8 +36,7 @@ from .streams import Stream
 __builtins__ = dict(vars(builtins))  # type: ignore[assignment]
 
 # Libraries look here as a matter of course, and manage without.
-_LOOKED_AT_IN_PASSING = ("/proc/", "/sys/", "/etc/", "/dev/", "/usr/", "/run/", "/var/", "/opt/")
-_LOCAL = (None, "", "localhost", "127.0.0.1", "::1")
+_LOOKED_AT_IN_PASSING = ("/proc", "/sys", "/etc", "/dev", "/usr", "/run", "/var", sys.prefix)
 
 
 class Kernel:
@@ -58,6 +62,8 @@ class Kernel:
         for name in ("conda", "mamba", "micromamba"):  # which would raise outside Conda
             shell.register_magic_function(self._as_shell_line(name), "line", name)
         builtins.input = builtins.breakpoint = getpass.getpass = pdb.set_trace = self._no_keyboard
+        builtins.open = io.open = interactiveshell.io_open = self._noting(open)
+        os.scandir, socket.getaddrinfo = self._noting(os.scandir), self._noting(socket.getaddrinfo)
         if confined:  # where copying a file would fail on chmod
             shutil.copymode = shutil.copystat = lambda *_, **__: None
         Checker.enabled = Watch.counts_waiting = False
@@ -81,31 +87,32 @@ class Kernel:
 
     def begin(self, learners_files: list[str]) -> None:
         """Call it in the submission's own process and folder."""
-        self.authors.learners_files = {os.path.abspath(name) for name in learners_files}  # noqa: PTH100
+        for name in learners_files:
+            self.authors.note_file(name)
         self.shell.user_ns["_dh"][:] = [os.getcwd()]  # noqa: PTH109
         self._store.root = Path.home()
         self.stdout.catch_programs()
         self.stderr.catch_programs()
-        sys.addaudithook(self._audit)
 
-    def _audit(self, event: str, about: tuple[Any, ...]) -> None:
+    def _noting(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """Code may catch a refusal and carry on without what it wanted."""
-        if event == "open" and isinstance(about[0], str | os.PathLike):
-            self._opening(os.path.abspath(about[0]), about[2])  # noqa: PTH100
-        elif event == "socket.getaddrinfo" and not (self.shell.has_network or about[0] in _LOCAL):
-            self.shell.cell.obstacles.append(Obstacle(NETWORK, str(about[0])[:200]))
 
-    def _opening(self, path: str, flags: int) -> None:
-        cell = self.shell.cell
-        if flags & (os.O_WRONLY | os.O_RDWR):
-            if cell.role == "learner":
-                self.authors.learners_files.add(path)
-        elif not flags & os.O_APPEND and not path.startswith(_LOOKED_AT_IN_PASSING):
+        @functools.wraps(function)
+        def noted(*arguments: Any, **options: Any) -> Any:
+            cell = self.shell.cell
             try:
-                if os.path.isfile(path):  # noqa: PTH113
-                    os.close(os.open(path, os.O_APPEND))  # a flag that tells it from a real read
-            except PermissionError:
-                cell.obstacles.append(Obstacle(REFUSED, f"reading {path}"[:200]))
+                result = function(*arguments, **options)
+            except (PermissionError, socket.gaierror) as error:
+                is_in_passing = str(error.filename).startswith(_LOOKED_AT_IN_PASSING)
+                if not is_in_passing and len(cell.obstacles) < 10:
+                    cell.obstacles += filter(None, [obstacle_behind(error)])
+                raise
+            is_module = str(getattr(result, "name", "")).endswith(".py")
+            if is_module and cell.role == "learner" and result.writable():  # as by %%writefile
+                self.authors.note_file(result.name)
+            return result
+
+        return noted
 
     def _hear(self, stream: Stream, text: str) -> None:
         cell, is_stderr = self.shell.cell, stream is self.stderr

@@ -39,6 +39,7 @@ _KINDS = {
     ),
 }
 _PATTERNS = {kind: re.compile(shows, re.MULTILINE) for kind, (shows, _) in _KINDS.items()}
+_SCRATCH = re.compile(r"/[^\s'\"]*/grader-\w+/\w+/")  # which has another name in each run
 _A_PATH = re.compile(r"(?<![\w.])(?!/dev/shm|/bin/)\.*/[\w.]")
 _INSTALLS = re.compile(
     r"""\s*(sudo\s+)?(["']?\S*python[\d.]*(\.exe)?["']?\s+-m\s+|uv\s+)?"""
@@ -70,9 +71,11 @@ KINDS = frozenset(_KINDS)
 def obstacle_in(text: str) -> Obstacle | None:
     """From an error, as `Name: message`, or from what another program printed."""
     for kind, pattern in _PATTERNS.items():
-        if found := pattern.search(text):
+        for found in pattern.finditer(text):
             start = text.rfind("\n", 0, found.start()) + 1
-            return Obstacle(kind, text[start:].partition("\n")[0].strip()[:200])
+            line = text[start : start + 1000].partition("\n")[0]
+            if "Warning: " not in line:  # of something that it managed without
+                return Obstacle(kind, _SCRATCH.sub("", line).strip()[:200])
     return None
 
 

@@ -41,6 +41,8 @@ CERTAIN = {
     "helper": "import helper\nhelper.expect(double(5) == 10)",
     "mocked": "import builtins\nreal, builtins.input = input, lambda: '5'\n"
     "try:\n    assert double(int(input())) == 10\nfinally:\n    builtins.input = real",
+    "pytest": "open('test_it.py', 'w').write(f'def test(): assert {double(5)} == 10')\n"
+    "!python -m pytest -q\nassert _exit_code == 0",
     "noisy": "import warnings, tqdm\nwarnings.warn('old')\n"
     "for x in tqdm.trange(5, 7):\n    assert double(x) == 2 * x",
 }
@@ -146,6 +148,7 @@ def test_a_failure_after_a_refusal_or_a_skip_is_flagged_with_the_cause(tmp_path)
     causes = {
         f"two = int(open({str(private)!r}).read())": "data_folders",
         f"try: two = int(open({str(private)!r}).read())\nexcept OSError: two = 0": "data_folders",
+        f"import glob\ntwo = len(glob.glob({str(tmp_path / '*.txt')!r})) * 2": "data_folders",
         f"lines = !cat {private}\ntwo = len(lines) * 3": "Permission denied",
         "import socket; socket.socket(); two = 2": None,
         "import socket; two = socket.socket() and 2": "not permitted",

@@ -154,6 +154,15 @@ def test_the_upload_is_written_as_the_sheet_was_saved(fill, resave, encoding):
     assert fill(resave(BEFORE), encoding=encoding)[0] == resave(AFTER)
 
 
+def test_canvas_gets_its_own_order_ids_and_scale_back(fill):
+    rows = list(
+        csv.reader(BEFORE.replace(",11,", ",11.0,").replace("Points Possible", "").split("\n"))
+    )
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(row[::-1] for row in rows)
+    assert fill(text.getvalue())[0] == AFTER
+
+
 def test_rows_above_the_header_and_below_the_class_are_passed_over(fill):
     assert fill(f"sep=,\nMy class,,\n\n{BEFORE},,,,\n\n")[0] == AFTER
 
@@ -180,9 +189,7 @@ def test_blackboards_column_is_known_by_the_downloads_title(fill):
     before = "\ufeff" + BLACKBOARD.format("Needs Grading")
     after = '\ufeff"Username"\t"HW 1 [Total Pts: 5 Score] |2"\n"0031"\t"5"\n'
     assert fill(before, encoding="utf-16-le")[0] == after
-    filled, printed = fill(before.replace("0031", "31"))
-    assert filled == after.replace("0031", "31")
-    assert "was 0031" in printed
+    assert fill(before.replace("0031", "31"))[0] == after
 
 
 @pytest.mark.parametrize("column", ["8", "ps1 quiz", "PS1 quiz (8)"])

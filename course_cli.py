@@ -137,11 +137,47 @@ def grade(
 
 
 @cli.command()
+@click.argument("assignment")
+@click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@course_option
+@click.option("--port", type=click.IntRange(0, 65535))
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@click.option("--share", type=click.IntRange(1), metavar="N", help="Write pages for N assistants.")
+@click.option("--merge", is_flag=True, help="Take in the FILES that assistants have sent back.")
+@click.option("--unconfined", is_flag=True, help="As for `grade`, when a choice needs a regrade.")
+def mark(
+    assignment: str,
+    files: tuple[Path, ...],
+    folder: Path,
+    port: int | None,
+    no_browser: bool,
+    share: int | None,
+    merge: bool,
+    unconfined: bool,
+) -> None:
+    """Mark written answers, and settle what is held back."""
+    if merge != bool(files) or (merge and share):
+        raise click.UsageError(
+            "Give --merge with the files that came back, or --share, or neither."
+        )
+    from autograder.course import Course
+    from autograder.desk import server, sharing
+    from autograder.desk.desk import Desk
+
+    desk = Desk(Course.open(folder), assignment)
+    if share or merge:
+        say((sharing.share(desk, share) if share else sharing.merge(desk, files)).lines())
+    else:
+        server.serve(desk, port, browser=not no_browser, confined=not unconfined)
+        say(["The desk has stopped. Run `feedback` and `export` to use the new marks."])
+
+
+@cli.command()
 @course_option
 @click.option("--port", type=click.IntRange(1, 65535))
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def formgrader(folder: Path, port: int | None, no_browser: bool) -> None:
-    """Open nbgrader's formgrader, to mark written answers."""
+    """Open nbgrader's own formgrader."""
     from autograder.course import Course
     from autograder.formgrader import open_formgrader
 

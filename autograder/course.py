@@ -21,7 +21,7 @@ from .settings import load_config
 
 Step = Literal["source", "release", "submitted", "autograded", "feedback"]
 RECORDS = "grader-records"
-_OWN_NAMES = [".grader", RECORDS, "replaced", "reports", "deadlines.toml"]
+_OWN_NAMES = [".grader", RECORDS, "replaced", "reports", "marking", "deadlines.toml"]
 _OWN_NAMES += ["nbgrader_config.py", "nbgrader_config.json"]
 _ANY = "\x01"
 
@@ -169,7 +169,7 @@ class Course:
         return int.from_bytes(hashlib.sha256(path.read_bytes() + purpose.encode()).digest()[:4])
 
     @contextlib.contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, timeout: float = -1) -> Iterator[None]:
         """One writer at a time: a second waits. The lock goes with its process, even if killed."""
-        with filelock.FileLock(self.state / "lock", is_singleton=True):
+        with filelock.FileLock(self.state / "lock", is_singleton=True).acquire(timeout):
             yield

@@ -73,7 +73,7 @@ class Cell:
         for output in self.outputs:
             data = _as(dict, _as(dict, output).get("data"))
             for kind in [kind for kind in ("image/png", "image/jpeg") if kind in data][:1]:
-                text = "".join(_text(data[kind]).split())
+                text = "".join(text_of(data[kind]).split())
                 found += [(kind, text)] if _BASE64.fullmatch(text) else []
         return found
 
@@ -133,7 +133,7 @@ def parse_notebook(data: bytes) -> Notebook:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    text = _text(cell.get("source", cell.get("input")) or "")
+    text = text_of(cell.get("source", cell.get("input")) or "")
     text = text.encode(errors="replace").decode().replace("\r\n", "\n")
     metadata = _as(dict, cell.get("metadata"))
     kind = "code" if cell.get("cell_type") == "code" else "markdown"
@@ -149,7 +149,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(kind, text, cell_id, metadata, attachments, _as(list, cell.get("outputs")))
 
 
-def _text(value: Any) -> str:
+def text_of(value: Any) -> str:
     return "".join(map(str, value)) if isinstance(value, list) else str(value)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from autograder.desk import STATIC as DESK_SCRIPTS
 from autograder.errors import CourseError
 from website.files import Files, cached, digest, read_tree
 from website.sources import WEBSITE
@@ -55,6 +56,7 @@ def typecheck() -> None:
     # Copied to where imports of npm's packages resolve.
     with tempfile.TemporaryDirectory(dir=packages) as folder:
         shutil.copytree(WEBSITE / "static" / "js", Path(folder, "static", "js"))
+        shutil.copytree(DESK_SCRIPTS, Path(folder, "desk"))
         for name in ("editor.js", "tsconfig.json"):
             shutil.copy(WEBSITE / name, folder)
         _run(["npm", "exec", "--no", "--", "tsc", "--project", "."], Path(folder))

@@ -45,10 +45,10 @@ plt.show()""",
 
 @dataclass(frozen=True)
 class Essay:
-    """A written answer, with the mark and the comment that an instructor might give it."""
+    """A written answer, with how many of the rubric's items it earns, and a comment on it."""
 
     text: str = ""
-    mark: float | None = None
+    earned: int | None = None
     comment: str = ""
 
 
@@ -66,7 +66,18 @@ _HALF = Essay(
     "what happens to the points that are still wrong?",
 )
 _THIN = Essay("It needs more epochs.", 0, "Try 1,000 epochs, and look at the plot of updates.")
-_UNMARKED = Essay("The classes are curved and the perceptron can only draw lines, so it cycles.")
+_UNMARKED = Essay(
+    "The perceptron can only draw the straight line $w \\cdot x + b = 0$, and each moon pokes into "
+    "the other. So a few points are always wrong, and each one adds eta*error*xi to the weights. "
+    "I tried 500 epochs and the line was still moving."
+)
+_LENT = Essay(
+    "The two bananas are wraped around each other, so wherever the ruler goes it chops the tail "
+    "off one of them. Those leftover points shove the boundry back and forth forever."
+)
+_BORROWED = Essay(
+    _LENT.text.replace("The two", "Both").replace("leftover", "remaining").replace("shove", "push")
+)
 
 
 def _plain(notebook: Notebook) -> dict[str, bytes]:
@@ -144,7 +155,7 @@ CLASS = [
     Learner("Hazel", _FLIPPED),
     Learner("Holly", hours=(3,)),
     Learner("Juniper", {"update": "...", "w": "...", "b": "..."}, Essay()),
-    Learner("Larch", essay=_UNMARKED, saves=_check_deleted),
+    Learner("Larch", essay=_LENT, saves=_check_deleted),
     Learner("Laurel", _STRICT, _HALF),
     Learner("Linden", {"epochs": "50"}),
     Learner("Maple", _FLIPPED, _HALF, hours=(-2,)),
@@ -155,7 +166,7 @@ CLASS = [
     Learner("Poplar", _ONE_ROW, _HALF),
     Learner("Rowan", hours=(50,)),
     Learner("Spruce", _FLIPPED | _STRICT, Essay()),
-    Learner("Willow", essay=_UNMARKED),
+    Learner("Willow", essay=_BORROWED),
     Learner("Yew", {"b": "update * xi"}, _HALF),
 ]
 ABSENT = Learner("Walnut")

@@ -4,13 +4,11 @@ import json
 import shlex
 from pathlib import Path
 
-import sqlalchemy as sql
-
 from autograder.course import Course
+from autograder.desk.changes import Change, HandMark
+from autograder.desk.desk import Desk
 from autograder.errors import CourseError
 from autograder.feedback_files import report_path
-from autograder.gradebook.database import Database
-from autograder.gradebook.results import cells_of
 from autograder.grading.grader import grade
 from autograder.lms.intake import take_in
 from autograder.new_course import init
@@ -66,35 +64,31 @@ def demo(folder: Path) -> Notice:
     notice = Notice(f"A made-up class of {len(marks.standings)} has handed in {EXERCISE}.")
     commands: list[list[object]] = [
         ["grade", EXERCISE, download],
-        ["formgrader"],
+        ["mark", EXERCISE],
         ["feedback", EXERCISE],
         ["export", EXERCISE, "--sheet", sheet, "--out", out],
     ]
     typed = (shlex.join(map(str, [*command, "--course", folder])) for command in commands)
     notice.add("The commands that this stands for", *typed)
     marks.list_gaps(notice)
+    desk = shlex.join(["mark", EXERCISE, "--course", str(folder)])
+    notice.closing.append(f"Finish the marking, and settle the queue: {desk}")
     notice.closing.append(f"Open the class report: {report_path(course, EXERCISE)}")
     return notice
 
 
 def _mark_by_hand(course: Course) -> None:
-    """As an instructor would in the formgrader, with a few left for you to try."""
-    db = Database(course)
-    cells = [cell.id for cell in cells_of(db, EXERCISE) if cell.name == WRITTEN]
-    notebooks = sql.select(db.submitted_notebook.c.id).join(db.submitted_assignment)
-
-    def update(table: sql.Table, student: str) -> sql.Update:
-        theirs = notebooks.where(db.submitted_assignment.c.student_id == student)
-        return table.update().where(table.c.notebook_id.in_(theirs), table.c.cell_id.in_(cells))
-
-    def write(connection: sql.Connection) -> None:
-        for learner in (each for each in CLASS if each.essay.mark is not None):
-            mark = update(db.grade, learner.username).filter_by(manual_score=None)
-            comment = update(db.comment, learner.username).filter_by(manual_comment=None)
-            connection.execute(
-                mark.values(manual_score=learner.essay.mark, needs_manual_grade=False)
+    """As an instructor would at the desk, with a few left for you to try."""
+    desk, changes = Desk(course, EXERCISE), []
+    question = desk.question(f"{EXERCISE}/{WRITTEN}")
+    marks = desk.marks(question.key)
+    for learner in (each for each in CLASS if each.essay.earned is not None):
+        student, essay = learner.username, learner.essay
+        if (answer := desk.answer_of(question, student)) and marks.of(student) == HandMark():
+            items = tuple(item.id for item in question.items[: essay.earned])
+            mark, theirs = HandMark(items, None, essay.comment), (desk.alias(student),)
+            changes.append(
+                Change(question.key, answer.id, theirs, mark, HandMark(), "Demo", "demo", 0)
             )
-            connection.execute(comment.values(manual_comment=learner.essay.comment or None))
-
     with course.lock():
-        db.transact(write)
+        desk.db.transact(lambda connection: desk.apply(changes, connection))

@@ -3,6 +3,7 @@
 nbgrader's tables hold those of the answer that is there now. The others are set aside.
 """
 
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -39,7 +40,9 @@ class Shelf:
     def put(self, cell: str, record: Record, given: ByHand) -> None:
         if given:
             about = {"cell": cell, "answer": record.answers.get(cell), "content": record.content}
-            self._entries.append({**about, "given": astuple(given)})
+            how = self._facts.get(self._student, "given", {})
+            self._entries.append({**about, "given": astuple(given), "how": how.pop(cell, None)})
+            self._facts.set(self._student, "given", how)
             self._facts.set(self._student, "set aside", self._entries)
 
     def take(self, cell: str, record: Record) -> ByHand:
@@ -47,8 +50,20 @@ class Shelf:
             if entry["cell"] == cell and is_same(cell, record, entry["answer"], entry["content"]):
                 self._entries.remove(entry)
                 self._facts.set(self._student, "set aside", self._entries)
+                if entry["how"]:
+                    others = self._facts.get(self._student, "given", {})
+                    self._facts.set(self._student, "given", {**others, cell: entry["how"]})
                 return ByHand(*entry["given"])
         return ByHand()
+
+    def rescore(self, cell: str, score_of: Callable[[list[str]], float]) -> None:
+        """Those marks that are still the sum of their rubric items."""
+        for entry in self._entries:
+            how, (score, *rest) = entry["how"] or {}, entry["given"]
+            if entry["cell"] == cell and how.get("items") is not None and how["score"] == score:
+                how["score"] = score_of(how["items"])
+                entry["given"] = [how["score"], *rest]
+        self._facts.set(self._student, "set aside", self._entries)
 
     def notes(self) -> list[str]:
         return [

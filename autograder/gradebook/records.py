@@ -33,11 +33,13 @@ class Doubt:
     """A reason why a person might change the mark. It is for the instructor's eyes only.
 
     `tasks` are those that it is about, as NOTEBOOK/TASK. With none, it is about the whole.
+    `choices` are what it is between, with the one in use first.
     """
 
     kind: str
     says: str
     tasks: Sequence[str] = ()
+    choices: Sequence[str] = ()
 
 
 @dataclass
@@ -79,14 +81,16 @@ class Record:
             raise CourseError("This gradebook was written by a newer release. Upgrade to open it.")
         fields = _from_format_1(fields) if version == 1 else fields
         tasks = [TaskResult(**task) for task in fields["tasks"]]
-        doubts = [Doubt(d["kind"], d["says"], tuple(d["tasks"])) for d in fields["doubts"]]
+        doubts = [
+            Doubt(d["kind"], d["says"], (*d["tasks"],), (*d["choices"],)) for d in fields["doubts"]
+        ]
         return cls(**{**fields, "tasks": tasks, "doubts": doubts})
 
 
 def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
     """It has no `basis` until it is adopted, and its digests of answers were made another way."""
     flags = [flag for flag in fields.pop("flags") if not flag.startswith("timestamp.txt")]
-    doubts = [{"kind": "work", "says": flag, "tasks": []} for flag in flags]
+    doubts = [{"kind": "work", "says": flag, "tasks": [], "choices": []} for flag in flags]
     is_settled = bool(fields.pop("fingerprint"))
     return {**fields, "doubts": doubts, "try_again": not is_settled, "answers": {}}
 

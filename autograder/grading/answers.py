@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.files import digest, digest_files
@@ -53,11 +52,7 @@ def digests_of_autograded(folder: Path, templates: Sequence[Template]) -> dict[s
             cells = read_notebook(folder / f"{template.name}.ipynb").cells
         except UnreadableNotebook:
             continue
-        typed = [
-            replace(cell, source=(was := as_typed(cell))["text"], attachments=was["attachments"])
-            for cell in cells
-        ]
-        digests |= answer_digests(rebuild(template, Notebook(typed)), {})
+        digests |= answer_digests(rebuild(template, Notebook(list(map(as_typed, cells)))), {})
     return digests
 
 

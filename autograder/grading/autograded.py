@@ -16,12 +16,17 @@ _CELL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 def autograded_notebook(run: Run) -> bytes:
     cells: list[dict[str, Any]] = []
+    is_after_hidden = False
     for number, placed in enumerate(run.cells, 1):
         ran = run.ran.get(placed)
         cell = _cell(placed, ran, number)
-        is_code = placed.cell.kind == "code"
-        if is_code and run.template.is_drawn and not (ran and ran.figures) and placed.cell.figures:
-            cell["outputs"] += _saved_figures(placed)
+        if placed.cell.kind == "code" and (placed.origin != "given" or run.template.is_drawn):
+            if not (ran and ran.figures):
+                cell["outputs"] += _saved_figures(placed)
+            elif is_after_hidden:  # so the learner is shown their own instead
+                cell["metadata"]["grader"]["saved"] = _saved_figures(placed)
+        visible = run.template.visible.get(placed.cell.grade_id, placed.cell.source)
+        is_after_hidden = is_after_hidden or visible != placed.cell.source
         has_id = _CELL_ID.fullmatch(placed.cell.id)
         cells.append({**cell, "id": placed.cell.id if has_id else f"added-by-learner-{number}"})
     metadata = run.template.release.metadata
@@ -73,6 +78,8 @@ def _outputs(ran: Ran, number: int) -> list[dict[str, Any]]:
 
 
 def _saved_figures(placed: Placed) -> list[dict[str, Any]]:
+    if not placed.cell.figures:
+        return []
     said = "The grader drew no figure here. This is what the learner's notebook had saved:\n"
     return [
         {"output_type": "stream", "name": "stdout", "text": said},

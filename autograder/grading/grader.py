@@ -18,6 +18,7 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.feedback_files import withdraw
 from autograder.files import digest, write_atomically
+from autograder.gradebook.facts import read_facts
 from autograder.gradebook.records import Record
 from autograder.gradebook.results import read_records, read_results
 from autograder.lms.ledger import Ledger
@@ -111,6 +112,7 @@ class Grader:
         """Returns how many were new or changed."""
         db, waiting, retimed = self.assignment.db, [], []
         records, times = read_records(db, self.assignment.name), self.gradebook.timestamps()
+        self._notebooks = read_facts(db, self.assignment.name, "notebooks")
         enrolled = {row.id for row in db.rows(db.student.select())}
         for student in students:
             if student != student.encode(errors="replace").decode():
@@ -191,8 +193,10 @@ class Grader:
     def _mark(self, handed: Handed) -> Update:
         assert self._marker
         update, cause = handed.update, handed.trouble
+        chosen = (each.partition("/") for each in self._notebooks.get(update.student, []))
+        preferred = [file for content, _, file in chosen if content == handed.content]
         try:
-            marked = None if cause else self._marker.mark(handed.files)
+            marked = None if cause else self._marker.mark(handed.files, preferred)
         except MachineTrouble as trouble:
             marked, cause = None, f"Each time it was run, {trouble}. {_AGAIN}"
         except CourseError:

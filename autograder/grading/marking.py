@@ -76,15 +76,17 @@ class Marker:
             reference.is_finished, files = True, left_in(run.folder)
         return warnings
 
-    def mark(self, files: dict[str, Path]) -> Marked:
+    def mark(self, files: dict[str, Path], preferred: Sequence[str] = ()) -> Marked:
         """Raises MachineTrouble if that keeps coming back."""
         try:
-            return _patiently(lambda kept: self._mark(files, kept))
+            return _patiently(lambda kept: self._mark(files, preferred, kept))
         except NotGradable as cause:
             return Marked(Record(not_graded=str(cause)))
 
-    def _mark(self, handed_in: dict[str, Path], kept: contextlib.ExitStack) -> Marked:
-        choices, marked = choose_notebooks(self.templates, handed_in), Marked(Record())
+    def _mark(
+        self, handed_in: dict[str, Path], preferred: Sequence[str], kept: contextlib.ExitStack
+    ) -> Marked:
+        choices, marked = choose_notebooks(self.templates, handed_in, preferred), Marked(Record())
         given = {
             n: path for n, path in self.templates[0].files.items() if n not in self.learners_own
         }
@@ -100,6 +102,9 @@ class Marker:
             rebuilt, reference = choice.rebuilt, self.references[template.name]
             run = Run(self.bench, template, reference, rebuilt.cells, files, own).execute(kept)
             scores = self._at_no_cost(run, rebuilt, kept)
+            if rivals := choice.rivals:
+                says = f"{rivals[0]} was marked, but {', '.join(rivals[1:])} has other answers."
+                marked.record.doubts.append(Doubt("notebook", says, choices=rivals))
             _write_down(marked, run, rebuilt, scores)
             marked.record.answers |= answer_digests(rebuilt, {name: theirs[name] for name in own})
             files = left_in(run.folder) if template is not self.templates[-1] else {}

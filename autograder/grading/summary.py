@@ -38,7 +38,7 @@ class Summary:
                 notice.add(heading, *([f"{each.student}: {' '.join(said)}"[:700]] if said else []))
         notice.add("Marks that moved", *self.moved)
         if awaiting := sum(bool(standing.awaiting) for standing in self.standings):
-            notice.closing.append(f"Awaiting a mark by hand: {awaiting}. Run `formgrader`.")
+            notice.closing.append(f"Awaiting a mark by hand: {awaiting}. Run `mark`.")
         notice.closing += [*ways_forward(self.standings), *self.warnings]
         return notice.lines()
 

@@ -48,9 +48,11 @@ def _cell(cell: Any, number: int, given: dict[str, Cell]) -> dict[str, Any]:
     if own := given.get(cell.source):  # the instructor's text, which may use HTML
         text = {"source": own.source, "attachments": own.attachments}
     else:
-        written = Cell("markdown", cell.source, "", cell.metadata, cell.get("attachments", {}))
+        pictures = cell.get("attachments", {})
+        written = as_typed(Cell("markdown", cell.source, "", cell.metadata, pictures))
         text = {"source": rendered(written)}
-        metadata["grader"] = as_typed(written)  # so that doing this twice changes nothing
+        # So that doing this twice changes nothing.
+        metadata["grader"] = {"text": written.source, "attachments": written.attachments}
     return {**common, "cell_type": "markdown", **text}
 
 

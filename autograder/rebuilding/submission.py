@@ -78,6 +78,7 @@ class Choice:
 
     rebuilt: Rebuilt
     folder: str = ""
+    rivals: Sequence[str] = ()  # the file that was chosen, and others with other answers
 
 
 @dataclass
@@ -86,8 +87,13 @@ class _Candidates:
     unreadable: dict[str, str] = field(default_factory=dict)
 
 
-def choose_notebooks(templates: Sequence[Template], files: dict[str, Path]) -> list[Choice]:
-    """One choice for each template. Raises NotGradable rather than let an accident cost marks."""
+def choose_notebooks(
+    templates: Sequence[Template], files: dict[str, Path], preferred: Sequence[str] = ()
+) -> list[Choice]:
+    """One choice for each template. Raises NotGradable rather than let an accident cost marks.
+
+    `preferred` are the files that the instructor has chosen, the latest last.
+    """
     candidates = _read_candidates(files)
     rebuilt = {
         name: [rebuild(template, notebook) for template in templates]
@@ -101,6 +107,7 @@ def choose_notebooks(templates: Sequence[Template], files: dict[str, Path]) -> l
             for name, versions in rebuilt.items()
             if versions[at].recognised == max(each.recognised for each in versions) > 0
         }
+        fitting = next(({n: fitting[n]} for n in reversed(preferred) if n in fitting), fitting)
         choices.append(_choose(template, fitting, candidates) if fitting else None)
     if None in choices and candidates.unreadable:
         raise NotGradable(" ".join(candidates.unreadable.values()))
@@ -142,10 +149,9 @@ def _choose(template: Template, fitting: dict[str, Rebuilt], candidates: _Candid
     chosen = fitting[name]
     if name != proper:
         chosen.repairs.insert(0, f"The notebook was handed in as {name}.")
-    if rivals := [other for other, each in fitting.items() if each.work != chosen.work]:
-        chosen.flags.append(f"{name} was marked, but {', '.join(rivals)} has other answers.")
+    rivals = [other for other, each in fitting.items() if each.work != chosen.work]
     chosen.flags += [f"{name} was marked. {cause}" for cause in candidates.unreadable.values()]
-    return Choice(chosen, name.rpartition("/")[0])
+    return Choice(chosen, name.rpartition("/")[0], [name, *rivals] if rivals else [])
 
 
 def _missing(template: Template) -> Choice:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sql
@@ -22,7 +23,7 @@ from autograder.release.source import Source
 
 from .deadlines import FILE, Deadline, read_deadline
 from .lateness import Lateness, LatePolicy
-from .standing import Standing
+from .standing import Standing, Total
 
 HELD = "Flagged, and held back from the upload"
 _STALE = "The assignment has been edited since this was graded."
@@ -81,7 +82,9 @@ def ways_forward(standings: Sequence[Standing]) -> list[str]:
         for task in sorted(added)
     ]
     if doubts:
-        lines.append("To let a flagged mark stand, give `export` --accept ID, or --accept-all.")
+        lines.append(
+            "Settle what is flagged with `mark`, or let it stand with `export --accept-all`."
+        )
     return lines
 
 
@@ -91,7 +94,10 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
     adopt_old_records(source, db)
     ledger, present = Ledger.read(course, assignment), set(course.submitters(assignment))
     results = {result.student: result for result in read_results(db, assignment)}
-    results |= {student: Result(student) for student in present - results.keys()}
+    totals, disputes, times = (
+        read_facts(db, assignment, n) for n in ("total", "disputed", "handed in")
+    )
+    results |= {student: Result(student) for student in (present | totals.keys()) - results.keys()}
     students = {row.id: row for row in db.rows(sql.select(db.student))}
     learners = learners_of(course, ledger, results.keys() | students.keys())
     accepted, waivers = (read_facts(db, assignment, name) for name in ("accepted", "waived"))
@@ -104,7 +110,7 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
     for student, result in sorted(results.items(), key=lambda item: item[0].casefold()):
         cause: str | None
         if student not in present:
-            cause = "It is no longer in submitted/."
+            cause = "It is no longer in submitted/." if result.record else "Nothing was handed in."
         elif not just_graded and _has_changed(course, assignment, result):
             cause = "It has changed since it was graded."
         elif result.record.basis != source.basis if result.record else stock_is_stale:
@@ -113,7 +119,10 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
             cause = result.not_graded
         decided = accepted.get(student, ()), waivers.get(EVERYONE, ())
         twins = sorted(spelt.get(student.casefold(), set()) - {student})
-        standings.append(Standing(assignment, learners[student], result, cause, *decided, twins))
+        standing = Standing(assignment, learners[student], result, cause, *decided, twins)
+        standing.total = Total(**totals[student]) if student in totals else None
+        standing.disputes = disputes.get(student, {})
+        standings.append(standing)
     rows = db.rows(sql.select(db.assignment).filter_by(name=assignment))
     due, people = rows[0].duedate if rows else None, _people(learners, ledger, present)
     trouble = ""
@@ -122,7 +131,10 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
     except CourseError as error:  # which needn't stop `grade`
         policy, trouble = LatePolicy(course, Deadline(assignment), due, people), str(error)
     for each in standings:
-        lateness = policy.lateness(each.result, each.receipt)
+        entered = times.get(each.student, {})
+        is_current = entered.get("attempt") == each.attempt
+        time = datetime.fromisoformat(entered["time"]) if is_current else None
+        lateness = policy.lateness(each.result, each.receipt, time)
         each.lateness = Lateness(doubt=f"{FILE} needs mending.") if trouble else lateness
     cells = cells_of(db, assignment)
     return ClassMarks(source, db, standings, cells, students, ledger, policy, trouble)
@@ -169,7 +181,7 @@ def store_penalties(marks: ClassMarks) -> None:
         .join(db.assignment, db.assignment.c.id == db.notebook.c.assignment_id)
     )
     rows = db.rows(query.select_from(joined).where(db.assignment.c.name == marks.assignment))
-    wanted = {each.student: each.taken_off for each in marks.standings if not each.not_graded}
+    wanted = {each.student: each.taken_off for each in marks.standings}
     changes = [
         {"which": row.id, "late_submission_penalty": amount}
         for row in rows

@@ -159,6 +159,15 @@ def _number(name: str, value: Any) -> float:
     return float(value)
 
 
+def read_time(text: str, zone: tzinfo) -> datetime:
+    """A date with a time of day, as it may be typed."""
+    with contextlib.suppress(ValueError):
+        first, last = _span("", text, zone)
+        if first == last:
+            return first
+    raise CourseError(f"{text[:40]!r} is not a time such as 2027-01-15 17:30.")
+
+
 def _moment(name: str, value: Any, zone: tzinfo) -> datetime:
     """A date alone means the end of that day."""
     return _span(name, value, zone)[1]

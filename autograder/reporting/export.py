@@ -60,7 +60,8 @@ def export(
             raise CourseError(f"{out} can't be written: {error.strerror}. Is it open?") from error
     notice.headline = f"Wrote {out}: {notice.headline}."
     final = [standing for standing in marks.standings if standing.score is not None]
-    notice.add("Late", *(f"{s}: {s.late_note}" for s in final if s.lateness.says))
+    notice.add("Late", *(f"{s}: {s.late_note}" for s in final if s.late_note))
+    notice.add("Set outright", *(f"{s}: {s.total.reason}" for s in final if s.total))
     notice.add("In the download, but never placed", *marks.ledger.unplaced)
     marks.list_gaps(notice)
     return notice

@@ -79,10 +79,14 @@ class LatePolicy:
             self.unknown += [] if students else [who]
         return found
 
-    def lateness(self, result: Result, receipt: Receipt | None) -> Lateness:
+    def lateness(
+        self, result: Result, receipt: Receipt | None, entered: datetime | None
+    ) -> Lateness:
+        """`entered` is a time that the instructor gave at the desk."""
         extension = self._extensions.get(result.student, result.extension)
         due = self._own_due(self.due, extension)
         span = self._handed_in.get(result.student) or self._stamp(result, receipt)
+        span = (entered, entered) if entered else span
         exact = span[0] if span and span[0] == span[1] else None
         on_canvas = receipt and receipt.platform == "Canvas"
         if on_canvas and not (span and due):

@@ -5,6 +5,7 @@ stock nbgrader graded it, so the gradebook settles which cells are answers.
 """
 
 import contextlib
+from dataclasses import replace
 from typing import Any
 
 from autograder.course import Course
@@ -19,21 +20,35 @@ def released(course: Course, assignment: str, notebook: str) -> Notebook:
     return Notebook([])
 
 
+def autograded(course: Course, assignment: str, student: str, notebook: str) -> list[Cell]:
+    """With what the learner wrote as they typed it. Empty if it hasn't been graded."""
+    path = course.folder("autograded", assignment, student) / f"{notebook}.ipynb"
+    with contextlib.suppress(UnreadableNotebook):
+        return list(map(as_typed, read_notebook(path).cells))
+    return []
+
+
 def is_added(cell: Cell) -> bool:
-    return _about(cell).get("origin") == "added" and not cell.grade_id
+    return _about(cell).get("origin") == "added"
 
 
-def as_typed(cell: Cell) -> dict[str, Any]:
-    """A Markdown cell's text and attachments, from before `grade` put HTML in their place."""
-    about = _about(cell)
-    pictures = about.get("attachments", cell.attachments)
-    text = str(about.get("text", cell.source))
-    return {"text": text, "attachments": pictures if isinstance(pictures, dict) else {}}
+def as_typed(cell: Cell) -> Cell:
+    """A Markdown cell as it was before `grade` put HTML in its place."""
+    if "text" not in (about := _about(cell)):
+        return cell
+    pictures = about.get("attachments")
+    attachments = pictures if isinstance(pictures, dict) else cell.attachments
+    return replace(cell, source=str(about["text"]), attachments=attachments)
 
 
 def rendered(cell: Cell) -> str:
-    typed = as_typed(cell)
-    return safe_html(typed["text"], typed["attachments"]) if typed["text"].strip() else ""
+    return safe_html(cell.source, cell.attachments) if cell.source.strip() else ""
+
+
+def figures_for_learner(cell: Cell) -> list[tuple[str, str]]:
+    """One that was drawn after a hidden test had run could show that test."""
+    saved = _about(cell).get("saved")
+    return replace(cell, outputs=saved).figures if isinstance(saved, list) else cell.figures
 
 
 def _about(cell: Cell) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
+from autograder.copying.search import copying_notes
 from autograder.notice import figure
 
 from .class_marks import ClassMarks
@@ -27,6 +28,7 @@ COLUMNS = [
 def rows_of(marks: ClassMarks) -> Iterator[dict[str, object]]:
     """A row for everyone in the course. Marks are missing from it until they are final."""
     standings = {standing.student: standing for standing in marks.standings}
+    alike = copying_notes(marks)
     for student in sorted({*standings, *marks.students}, key=str.casefold):
         row: dict[str, object] = {"assignment": marks.assignment, "student_id": student}
         row |= {
@@ -38,7 +40,9 @@ def rows_of(marks: ClassMarks) -> Iterator[dict[str, object]]:
             row[name] = getattr(marks.students.get(student), name, None)
         if standing := standings.get(student):
             row |= {"duedate": standing.lateness.due, "timestamp": standing.lateness.handed_in}
-            row |= {"status": standing.status, "note": standing.why_blank or standing.lateness.says}
+            said = standing.total and f"Set by {standing.total.by}: {standing.total.reason}"
+            notes = [standing.why_blank or said or standing.lateness.says, alike.get(student)]
+            row |= {"status": standing.status, "note": " ".join(filter(None, notes))}
             if standing.score is not None:
                 row |= {"raw_score": standing.earned, "score": standing.score}
                 row["late_submission_penalty"] = standing.penalty

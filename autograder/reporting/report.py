@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from autograder.copying.search import copying_notes
 from autograder.gradebook.records import TaskResult
 from autograder.gradebook.results import Mark
 from autograder.notice import figure
@@ -58,7 +59,7 @@ def report_page(
         marks=marks,
         pages=pages,
         graded=len(graded),
-        finals=sum(standing.score is not None for standing in graded),
+        finals=sum(standing.score is not None for standing in marks.standings),
         provisional=sum(standing.score is None for standing in graded),
         median=statistics.median(s.so_far for s in graded) if graded else None,
         mistakes=mistakes,
@@ -99,7 +100,9 @@ def task_scores(graded: Sequence[Standing], order: Sequence[tuple[str, str]]) ->
             task = tasks.setdefault((mark.notebook, mark.task), TaskScores(name, mark.max_score))
             if standing.outcome_of(mark) != "waiting":
                 task.scores.append(mark.score or 0)
-                task.passed += standing.outcome_of(mark) == "right"
+                task.passed += (
+                    standing.outcome_of(mark) != "wrong" and (mark.score or 0) >= mark.max_score
+                )
     return [tasks[key] for key in order if key in tasks]
 
 
@@ -117,6 +120,8 @@ def distribution(graded: Sequence[Standing], max_score: float) -> list[Bin]:
 
 
 def _attention(marks: ClassMarks) -> list[Group]:
+    alike = copying_notes(marks)
+
     def rows(text: Callable[[Standing], object]) -> list[tuple[Standing, str]]:
         return [(standing, str(said)) for standing in marks.standings if (said := text(standing))]
 
@@ -125,7 +130,7 @@ def _attention(marks: ClassMarks) -> list[Group]:
             "Not graded",
             "wrong",
             "Left blank in the export. Ask for the work again, or mend it in submitted/.",
-            rows(lambda s: s.not_graded and s.why_blank.removeprefix("Not graded. ")),
+            rows(lambda s: s.status == "not graded" and s.why_blank.removeprefix("Not graded. ")),
         ),
         Group(
             "Files that could not be placed",
@@ -136,13 +141,13 @@ def _attention(marks: ClassMarks) -> list[Group]:
         Group(
             "Awaiting a mark by hand",
             "waiting",
-            "Left blank in the export until you mark these in the formgrader.",
+            "Left blank in the export until you mark these, with `mark`.",
             rows(lambda s: ", ".join(s.awaiting)),
         ),
         Group(
             "Flagged",
             "waiting",
-            "Held back from the export until you settle them.",
+            "Held back from the export until you settle them, with `mark`.",
             rows(lambda s: " ".join(doubt.says for doubt in s.doubts)),
         ),
         Group(
@@ -150,6 +155,19 @@ def _attention(marks: ClassMarks) -> list[Group]:
             "waiting",
             "The answer changed. What you gave the earlier one counts again if that comes back.",
             rows(lambda s: " ".join([*s.record.set_aside, *s.record.cleared])),
+        ),
+        Group(
+            "Shares something rare",
+            "plain",
+            "This changes no mark, and proves nothing. `mark` shows the work side by side. "
+            "It can't see help from a chatbot.",
+            rows(lambda s: alike.get(s.student)),
+        ),
+        Group(
+            "Set outright",
+            "plain",
+            "You gave these totals.",
+            rows(lambda s: s.total and s.total.reason),
         ),
         Group(
             "Late",

@@ -31,10 +31,11 @@ class Upload:
     ) -> None:
         self.sheet, self.notice = sheet, notice
         enrol(course)
-        ledger, students = Ledger.read(course, assignment), course.submitters(assignment)
+        ledger, db = Ledger.read(course, assignment), Database(course)
+        students = sorted({*course.submitters(assignment), *read_facts(db, assignment, "total")})
         if not students:
             raise CourseError(f"Nobody has handed in {assignment}. Give `grade` the download.")
-        last = read_facts(Database(course), assignment, "column").get(sheet.platform, "")
+        last = read_facts(db, assignment, "column").get(sheet.platform, "")
         self.column = choose_column(sheet, asked, [assignment, ledger.title], last)
         self.maximum = maximum_of(self.column)
         self.seating = seat_learners(sheet, list(learners_of(course, ledger, students).values()))

@@ -1,4 +1,4 @@
-"""The pages that `feedback` writes. Each stands alone, runs no script and fetches nothing."""
+"""The pages that `feedback` writes, which run no script and fetch nothing, and the desk's."""
 
 import re
 from functools import lru_cache
@@ -18,6 +18,7 @@ _DOUBTS = {
     "run": "a task that may have failed because of how it was run",
     "never given": "a task that was not in your notebook",
     "time": "when you handed in",
+    **dict.fromkeys(["disagreement", "changed since", "total"], "a mark that was given by hand"),
     "attempt": "which of your attempts counts",
     **dict.fromkeys(["impossible", "extra"], "a mark that seems to be mistyped"),
 }
@@ -27,8 +28,10 @@ _lexer, _formatter = PythonLexer(), HtmlFormatter(nowrap=True)
 def _code(source: str) -> Markup:
     """Coloured a line at a time, since most lines are the same for the whole class."""
     cut = len(source) - _MOST_CODE_CHARS
-    lines = _LINE.findall(source[:_MOST_CODE_CHARS] + "\n")
-    return Markup("".join(map(_coloured, lines)) + f"[{cut:,} more characters]" * (cut > 0))
+    lines = "".join(map(_coloured, _LINE.findall(source[:_MOST_CODE_CHARS] + "\n"))).split("\n")
+    lines[-1:] = [f"[{cut:,} more characters]"] if cut > 0 else []
+    # The style sheet numbers them, so that the numbers aren't copied with the code.
+    return Markup("".join(f'<span class="line">{line}\n</span>' for line in lines))
 
 
 @lru_cache(8192)
@@ -46,7 +49,9 @@ def _sentence(text: str) -> Markup:
 
 
 _pages = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__, ""),
+    loader=jinja2.ChoiceLoader(
+        [jinja2.PackageLoader(__name__, ""), jinja2.PackageLoader("autograder.desk", "pages")]
+    ),
     autoescape=True,
     auto_reload=False,
     undefined=jinja2.StrictUndefined,
@@ -61,3 +66,7 @@ _pages.tests["web_address"] = lambda link: link.startswith(("http://", "https://
 
 def render(page: str, **values: object) -> bytes:
     return _pages.get_template(f"{page}.html").render(values).encode(errors="replace")
+
+
+def fragment(page: str, **values: object) -> str:
+    return render(page, **values).decode()

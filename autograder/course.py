@@ -1,6 +1,7 @@
 """An nbgrader course folder, laid out as its own `nbgrader_config.py` says."""
 
 import contextlib
+import fnmatch
 import glob
 import hashlib
 import os
@@ -106,6 +107,13 @@ class Course:
     @property
     def creates_students(self) -> bool:
         return bool(self.setting("Autograde", "create_student", True))
+
+    def ignores(self, relative: str) -> bool:
+        """Whether nbgrader would leave a file with this path out of what it copies."""
+        ignored = self.setting("CourseDirectory", "ignore", ["*.pyc", "feedback"])
+        included, parts = self.setting("CourseDirectory", "include", ["*"]), Path(relative).parts
+        is_included = any(fnmatch.fnmatch(parts[-1], each) for each in included)
+        return not is_included or any(fnmatch.filter(parts, each) for each in ignored)
 
     def learners_own(self, assignment: str) -> list[str]:
         """The files in source/ of which each learner hands in their own version."""

@@ -6,6 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from autograder.errors import CourseError
+from website import scripts
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -25,3 +28,26 @@ def unavailable(reason):
     if os.environ.get("COURSE_REQUIRE_BROWSER") == "1":
         pytest.fail(reason)
     pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def axe():
+    """A function that lists axe-core's violations on a page, with two optional rules on."""
+    try:
+        script = (scripts.installed() / "node_modules/axe-core/axe.min.js").read_text("utf-8")
+    except CourseError as error:
+        unavailable(f"axe-core comes from npm: {error}")
+
+    def violations(page):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
+        rules = {rule: {"enabled": True} for rule in ("label-content-name-mismatch", "target-size")}
+        options = {"rules": rules, "resultTypes": ["violations"], "preload": False}
+        found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
+        return [
+            f"{rule['id']}: {node['html'][:150]} {node['failureSummary'][:300]}"
+            for rule in found
+            for node in rule["nodes"][:3]
+        ]
+
+    return violations

@@ -1,7 +1,7 @@
 """What the desk shows of an assignment, and the changes that it takes."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -29,7 +29,7 @@ from .veil import Veil
 @dataclass(frozen=True)
 class Answer:
     id: str
-    text: str
+    text: str = field(compare=False)
 
 
 class Desk:

@@ -3,7 +3,7 @@
 nbgrader's tables hold those of the answer that is there now. The others are set aside.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import astuple, dataclass
 from typing import Any
 
@@ -47,7 +47,7 @@ class Shelf:
 
     def take(self, cell: str, record: Record) -> ByHand:
         for entry in reversed(self._entries):
-            if entry["cell"] == cell and is_same(cell, record, entry["answer"], entry["content"]):
+            if _is_for(entry, cell, record):
                 self._entries.remove(entry)
                 self._facts.set(self._student, "set aside", self._entries)
                 if entry["how"]:
@@ -72,9 +72,36 @@ class Shelf:
         ]
 
 
+def _is_for(entry: dict[str, Any], cell: str, record: Record) -> bool:
+    if entry["cell"] == cell:
+        return is_same(cell, record, entry["answer"], entry["content"])
+    is_renamed = entry["cell"] not in record.answers  # the notebook, that is
+    has_its_name = entry["cell"].partition("/")[2] == cell.partition("/")[2]
+    return is_renamed and has_its_name and record.answers.get(cell, "") == entry["answer"]
+
+
 def is_same(cell: str, record: Record, answer: str | None, content: str) -> bool:
     """The very same files hold the same answer, however a later release reads them."""
     return record.content == content or (answer is not None and record.answers.get(cell) == answer)
+
+
+def note_old_points(db: Database, assignment: str, points: Mapping[str, float]) -> None:
+    """Before tasks get these points, since 4 out of 4 isn't 4 out of 8."""
+    results = read_results(db, assignment)
+
+    def work(connection: sql.Connection) -> None:
+        facts = Facts(db, connection, assignment)
+        noted = facts.of_each("out of")
+        for result in results:
+            theirs = dict(noted.get(result.student, {}))
+            for mark in (mark for mark in result.marks if mark.manual):
+                is_noted = theirs.get(mark.key, [None])[0] == mark.manual
+                if points.get(mark.key, mark.max_score) != mark.max_score and not is_noted:
+                    theirs[mark.key] = [mark.manual, mark.max_score]
+            if theirs:
+                facts.set(result.student, "out of", theirs)
+
+    db.transact(work)
 
 
 def set_notebook_aside(db: Database, assignment: str, notebook: str) -> None:

@@ -14,6 +14,8 @@ Name = Literal[
     "disputed",
     "accepted",
     "handed in",
+    "timed",  # the attempt that a time in the deadlines file was typed for
+    "out of",  # the points that a task had when its mark by hand was given
     "notebooks",
     "total",
     "waived",

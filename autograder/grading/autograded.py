@@ -16,14 +16,15 @@ _CELL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 def autograded_notebook(run: Run) -> bytes:
     cells: list[dict[str, Any]] = []
-    is_after_hidden = False
+    is_after_hidden = has_skipped = False
     for number, placed in enumerate(run.cells, 1):
         ran = run.ran.get(placed)
         cell = _cell(placed, ran, number)
+        has_skipped = has_skipped or bool(ran and ran.skipped)
         if placed.cell.kind == "code" and (placed.origin != "given" or run.template.is_drawn):
-            if not (ran and ran.figures):
+            if not (ran and ran.figures) or has_skipped or ran.error:
                 cell["outputs"] += _saved_figures(placed)
-            elif is_after_hidden:  # so the learner is shown their own instead
+            if ran and ran.figures and is_after_hidden:  # so the learner is shown their own instead
                 cell["metadata"]["grader"]["saved"] = _saved_figures(placed)
         visible = run.template.visible.get(placed.cell.grade_id, placed.cell.source)
         is_after_hidden = is_after_hidden or visible != placed.cell.source
@@ -80,7 +81,7 @@ def _outputs(ran: Ran, number: int) -> list[dict[str, Any]]:
 def _saved_figures(placed: Placed) -> list[dict[str, Any]]:
     if not placed.cell.figures:
         return []
-    said = "The grader drew no figure here. This is what the learner's notebook had saved:\n"
+    said = "The grader couldn't draw all of this. Here is what the learner's notebook had saved:\n"
     return [
         {"output_type": "stream", "name": "stdout", "text": said},
         *(

@@ -185,7 +185,9 @@ class Grader:
         sandbox = self._sandbox or sandbox_for(course, name, self.confined)
         seed = course.seed(f"random numbers in {name}")
         bench = Bench(sandbox, course.cell_seconds, seed, course.ignored_reports)
-        self._marker = Marker(bench, self.assignment.templates, course.learners_own(name))
+        self._marker = Marker(
+            bench, self.assignment.templates, course.learners_own(name), course.ignores
+        )
         self.warnings += self._marker.run_solution(
             lambda notebook: course.seed(f"cases of {name}/{notebook}")
         )

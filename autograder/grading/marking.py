@@ -43,6 +43,7 @@ class Marker:
     bench: Bench
     templates: Sequence[Template]
     learners_own: Sequence[str] = ()  # files that nbgrader's exclude_overwriting leaves to them
+    ignores: Callable[[str], bool] = lambda _: False
     references: dict[str, Reference] = field(default_factory=dict)
 
     def run_solution(self, fresh_seed: Callable[[str], int | None]) -> list[str]:
@@ -95,7 +96,9 @@ class Marker:
         }
         for template in self.templates:
             theirs.pop(checks_file(template.release.exercise or ""), None)
-        own = sorted(theirs.keys() - given.keys())
+        own = sorted(name for name in theirs.keys() - given.keys() if not self.ignores(name))
+        missing = (name for name in self.learners_own if name not in theirs)
+        marked.record.notes += [f"{name} was not handed in." for name in missing]
         notebooks = self._as_files([choice.rebuilt.cells for choice in choices])
         files: Files = {**notebooks, **given, **{name: theirs[name] for name in own}}
         for template, choice in zip(self.templates, choices):

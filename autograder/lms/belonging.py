@@ -33,6 +33,7 @@ def templates_of(source: Source) -> list[Template]:
 def require_belonging(
     course: Course,
     assignment: str,
+    ledger: Ledger,
     templates: Sequence[Template],
     attempts: Mapping[Sender, list[Attempt]],
     unpack: Callable[[list[Entry]], Contents],
@@ -54,8 +55,18 @@ def require_belonging(
     if 2 * len(strangers) > len(verdicts):
         other = max(strangers, key=strangers.count)
         _refuse(course, assignment, f"Its notebooks are {other or 'some other assignment'}'s")
-    if _has_other_numbers(course, assignment, attempts):
+    if _has_other_numbers(course, ledger, attempts):
         _refuse(course, assignment, "Moodle numbered these learners differently last time")
+    claims = [claim for theirs in attempts.values() for each in theirs for claim in each.claims]
+    # An assignment that was only renamed still has its earlier attempts.
+    times = {kept.time for receipt in ledger.receipts.values() for kept in receipt.attempts}
+    titles = {claim.title for claim in claims} - {""}
+    is_renamed = any(claim.time in times for claim in claims)
+    if titles and ledger.title and ledger.title not in titles and not is_renamed:
+        _refuse(course, assignment, f"It is {min(titles)!r}, and the last was {ledger.title!r}")
+    has_work = any(claim.file.is_notebook or claim.file.is_zip for claim in claims)
+    if ledger.receipts and len(attempts) > 2 and not has_work:
+        _refuse(course, assignment, "It has no notebook at all")
 
 
 def _source(path: Path) -> Notebook | None:
@@ -91,8 +102,8 @@ def _whose(
     return "" if 2 * sum(locked) < len(locked) and not own[1] else None
 
 
-def _has_other_numbers(course: Course, assignment: str, senders: Collection[Sender]) -> bool:
-    roster, receipts = read_roster(course), Ledger.read(course, assignment).receipts
+def _has_other_numbers(course: Course, ledger: Ledger, senders: Collection[Sender]) -> bool:
+    roster, receipts = read_roster(course), ledger.receipts
     numbers: dict[str, set[str]] = {}
     for student, receipt in receipts.items():
         if receipt.platform == "Moodle" and student in roster and " " in roster[student].name:

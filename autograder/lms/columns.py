@@ -22,7 +22,8 @@ def choose_column(sheet: GradeSheet, asked: str | None, titles: list[str], last:
     exact = [c for c in columns if c.id and c.id == (asked or last).strip()]
     same = [c for c in columns if {" ".join(words(t)) for t in (c.title, c.header)} & wanted]
     # Moodle's worksheet is one assignment's own.
-    found = exact or same or (columns if sheet.platform == "Moodle" and not asked else [])
+    found = exact if asked else [c for c in columns if c in exact or c in same]
+    found = found or same or (columns if sheet.platform == "Moodle" and not asked else [])
     if len(found) != 1:
         problem = (
             f"No one column is {asked!r}" if asked else "It isn't certain which column to fill"

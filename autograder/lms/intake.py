@@ -38,7 +38,9 @@ def take_in(course: Course, assignment: str, download: Path) -> Notice:
 
     with open_download(download) as entries, course.lock():
         usable = [entry for entry in entries if not entry.leads_outside]
-        claims = platform_claims(usable) or plain_claims(usable, assignment, notebooks, others)
+        ledger = Ledger.read(course, assignment)
+        claims = platform_claims(usable, ledger.title)
+        claims = claims or plain_claims(usable, assignment, notebooks, others)
         work = (claim for claim in claims.values() if not is_litter(claim.file.name))
         attempts = attempts_by_sender(work, notebooks)
         unplaced = {
@@ -49,15 +51,15 @@ def take_in(course: Course, assignment: str, download: Path) -> Notice:
         every = [attempt for theirs in attempts.values() for attempt in theirs]
         _require_usable(download, every, contents_of, unplaced)
         as_named = partial(unpack, notebooks=[], others=[])
-        require_belonging(course, assignment, templates, attempts, as_named)
-        ledger, identity = Ledger.read(course, assignment), _identity(list(claims.values()))
+        require_belonging(course, assignment, ledger, templates, attempts, as_named)
+        identity = _identity(list(claims.values()))
         ledger.senders[identity] = sorted(sender.key for sender in attempts)
         placer = Placer(course, assignment, ledger, identity, templates)
         for sender, student in identify(course, assignment, attempts).items():
             placer.take(student, attempts[sender], contents_of)
         placed = {entry.name for entry in claims}
         ledger.unplaced = {k: v for k, v in ledger.unplaced.items() if k not in placed} | unplaced
-        ledger.title = ledger.title or max(claim.title for claim in claims.values())
+        ledger.title = max(claim.title for claim in claims.values()) or ledger.title
         ledger.write(course, assignment)
         enrol(course)
 

@@ -1,28 +1,36 @@
 """Keep what a grade sheet tells us that a download doesn't: names, times and namesakes."""
 
+import contextlib
 import re
 from collections import Counter
+from datetime import datetime, timedelta
 from typing import get_args
 
 from autograder.course import Course, Step
 
 from .grade_sheet import GradeSheet, Seat
-from .ledger import Ledger, Receipt, shelf_of
+from .ledger import Kept, Ledger, Receipt, shelf_of
 from .names import squashed, unused
 from .roster import Person, read_roster, write_roster
 from .seating import Seating
 
+_ANY_ZONE, _A_MOMENT = 26, 0.05  # hours
 _DAY_OR_MONTH_FIRST = re.compile(r"^(0?[1-9]|1[0-2])([/.-])(?!\1\2)(0?[1-9]|1[0-2])\2")
 
 
 def learn_from(sheet: GradeSheet, seating: Seating, course: Course, assignment: str) -> list[str]:
     """Returns a line for each learner who gets another student id. Call it under the lock."""
-    ledger = Ledger.read(course, assignment)
+    ledger, times = Ledger.read(course, assignment), []
     for student, seats in seating.seats.items():
         receipt = ledger.receipts.setdefault(student, Receipt("plain", student))
         receipt.known_as = [label for seat in seats for label in _labels(seat)]
-        if receipt.platform == "Moodle" and (time := max(map(_time_of, seats))):
-            _date(receipt, time)
+        if (
+            receipt.platform == "Moodle"
+            and receipt.attempts
+            and (time := max(map(_time_of, seats)))
+        ):
+            times.append((receipt, time))
+    _date_each(times)
     taken = {seat.key for seats in seating.seats.values() for seat in seats}
     ledger.absent = [_labels(seat) for seat in sheet.seats if seat.key not in taken]
     roster = read_roster(course)
@@ -57,13 +65,40 @@ def _time_of(seat: Seat) -> str:
     return str(time.replace(tzinfo=None)) if time else ""
 
 
-def _date(receipt: Receipt, time: str) -> None:
-    """An older worksheet changes nothing. A newer one shows that the download is out of date."""
-    if receipt.attempts and time > max(kept.worksheet for kept in receipt.attempts):
-        if receipt.attempts[-1].worksheet:
+def _hours_after_its_zip(kept: Kept, time: str) -> float | None:
+    with contextlib.suppress(ValueError):  # the zip gave no time
+        gap = datetime.fromisoformat(time) - datetime.fromisoformat(kept.saved)
+        return gap / timedelta(hours=1)
+    return None
+
+
+def _date_each(times: list[tuple[Receipt, str]]) -> None:
+    """Where the zip's own times fit most of the class, one that is far later means new work."""
+    gaps = [_hours_after_its_zip(receipt.attempts[-1], time) for receipt, time in times]
+    are_sound = 2 * sum(gap is not None and abs(gap) < _ANY_ZONE for gap in gaps) > len(gaps)
+    for (receipt, time), gap in zip(times, gaps):
+        if are_sound and gap and gap > _ANY_ZONE and receipt.attempts[-1].worksheet != time:
             receipt.missed = time
         else:
-            receipt.attempts[-1].worksheet = time
+            _date(receipt, time)
+
+
+def _date(receipt: Receipt, time: str) -> None:
+    """An older worksheet changes nothing. A newer one shows that the download is out of date."""
+    *earlier, last = receipt.attempts
+    for kept in earlier[-1:]:
+        since, until = (_hours_after_its_zip(each, time) for each in (kept, last))
+        if since is None or until is None or last.worksheet:
+            continue
+        if until - since <= since <= _A_MOMENT and until < -_A_MOMENT:  # it was in the earlier zip
+            kept.worksheet = time
+        elif since > _A_MOMENT >= until and kept.worksheet == time:
+            kept.worksheet = ""
+    if time > max(kept.worksheet for kept in receipt.attempts):
+        if last.worksheet:
+            receipt.missed = time
+        else:
+            last.worksheet = time
 
 
 def _address(seats: list[Seat]) -> str:

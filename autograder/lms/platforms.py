@@ -29,9 +29,12 @@ _RECEIPT_NAME = re.compile(r"[^:\n]*: *(.*) \((\S+)\)")
 RECEIPT = "Blackboard receipt.txt"
 
 
-def platform_claims(entries: list[Entry]) -> dict[Entry, Claim]:
-    """The entries that are named in a platform's way, of which a plain zip has none."""
-    return _blackboard(entries) | _moodle(entries) or _canvas(entries)
+def platform_claims(entries: list[Entry], title: str) -> dict[Entry, Claim]:
+    """The entries that are named in a platform's way, of which a plain zip has none.
+
+    `title` is what an earlier download called the assignment.
+    """
+    return _blackboard(entries, title) | _moodle(entries) or _canvas(entries)
 
 
 def _matches(pattern: re.Pattern[str], entries: list[Entry]) -> dict[Entry, re.Match[str]]:
@@ -74,10 +77,10 @@ def _moodle(entries: list[Entry]) -> dict[Entry, Claim]:
     }
 
 
-def _blackboard(entries: list[Entry]) -> dict[Entry, Claim]:
+def _blackboard(entries: list[Entry], known: str) -> dict[Entry, Claim]:
     matches = _matches(_BLACKBOARD, entries)
     # A head is TITLE_USERNAME, and either may hold `_`. A receipt says where to cut. Without
-    # one, the title is what all the heads begin with.
+    # one, the title is the known one, or what all the heads begin with.
     names, titles = {}, set()
     for entry, match in matches.items():
         name, username = ("", "") if match["file"] else _read_receipt(entry)
@@ -85,7 +88,7 @@ def _blackboard(entries: list[Entry]) -> dict[Entry, Claim]:
             names[username] = name
             titles.add(match["head"].removesuffix(username))
     shared = os.path.commonprefix([match["head"] for match in matches.values()])  # noqa: RUF071
-    cuts = [*sorted(titles), shared[: shared.rfind("_") + 1]]
+    cuts = [*sorted(titles), f"{known}_", shared[: shared.rfind("_") + 1]]
     claims = {}
     for entry, match in matches.items():
         head = match["head"]

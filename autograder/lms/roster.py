@@ -52,7 +52,7 @@ def learners_of(course: Course, ledger: Ledger, students: Collection[str]) -> di
     roster, enrolled, learners = read_roster(course), _students(Database(course)), {}
     for student in students:
         person, row = roster.get(student, Person()), enrolled.get(student)
-        name = (row and " ".join(filter(None, [row.first_name, row.last_name]))) or person.name
+        name = _full_name(row) or person.name
         lms_id, receipt = (
             (row and row.lms_user_id) or person.lms_user_id,
             ledger.receipts.get(student),
@@ -100,7 +100,9 @@ def identify(course: Course, assignment: str, senders: Collection[Sender]) -> di
             same = from_moodle.get(sender.name, [])
             keys = (each for student in same for each in roster[student].keys)
             namesake = any(each.startswith(f"Moodle/{assignment}/") for each in keys)
-            return same[0] if same and name_suffices(sender) and not namesake else None
+            if same:
+                return same[0] if name_suffices(sender) and not namesake else None
+            return _in_gradebook_alone(sender, name_suffices(sender), enrolled, roster)
         if not sender.lasting:
             return None
         if sender.platform == "Canvas" or sender.key in by_lms_id:
@@ -139,6 +141,21 @@ def identify(course: Course, assignment: str, senders: Collection[Sender]) -> di
             roster[student].lms_user_id = sender.key
     write_roster(course, roster)
     return ids
+
+
+def _in_gradebook_alone(
+    sender: Sender, name_suffices: bool, enrolled: dict[str, Any], roster: dict[str, Person]
+) -> str | None:
+    """The id that an earlier release gave them, in a copy of the course that lost its roster."""
+    name = student_id(sender.name.lower())
+    for student in [f"{name}-{sender.key}", *([name] if name_suffices else [])]:
+        if student not in roster and _full_name(enrolled.get(student)) == sender.name != "":
+            return student
+    return None
+
+
+def _full_name(row: Any) -> str:
+    return " ".join(filter(None, [row.first_name, row.last_name])) if row else ""
 
 
 def enrol(course: Course) -> None:

@@ -18,6 +18,7 @@ class Seating:
     seats: dict[str, list[Seat]] = field(default_factory=dict)
     by_name: list[str] = field(default_factory=list)
     teams: list[str] = field(default_factory=list)
+    contested: dict[str, str] = field(default_factory=dict)  # other work, by the row that it fits
     superseded: dict[str, str] = field(default_factory=dict)
 
 
@@ -42,6 +43,7 @@ def seat_learners(sheet: GradeSheet, learners: Sequence[Learner]) -> Seating:
             if len(fits) == 1:
                 seat = fits.popitem()[1]
                 wanted.setdefault(seat.key, []).append((learner.student, seat))
+        seating.contested |= {key: who[0][0] for key, who in wanted.items() if key in taken}
         found = [who[0] for key, who in wanted.items() if len(who) == 1 and key not in taken]
         seating.seats |= {student: [seat] for student, seat in found}
         return [student for student, _ in found]
@@ -69,6 +71,7 @@ def seat_learners(sheet: GradeSheet, learners: Sequence[Learner]) -> Seating:
         )
         pair(rest, lambda each: [each.lms_user_id, each.student], sheet_ids, spell)
     seating.by_name = pair(rest, lambda each: [each.name], lambda seat: [seat.name], _any_order)
+    seating.contested = {k: who for k, who in seating.contested.items() if who not in seating.seats}
     if sheet.platform == "Canvas" and sheet.sheet.is_unicode:
         _find_canvas_teams(native, seating)
     return seating
@@ -132,9 +135,8 @@ def _is_named(learner: Learner, seat: Seat, sheet: GradeSheet) -> bool:
 def _shares_a_name(learner: Learner, seat: Seat) -> bool:
     theirs = [word for word in words(seat.name) if not word.isdigit()]
     name = squashed(learner.sender_name)  # Canvas runs the words together
-    return not (theirs and name) or any(
-        word in name for word in theirs if word[1:] or not word.isascii()
-    )
+    shared = sum(word in name for word in theirs if word[1:] or not word.isascii())
+    return not name or shared >= min(2, len(theirs)) or name in "".join(theirs)
 
 
 def _as_a_spreadsheet_leaves_it(key: str) -> str:

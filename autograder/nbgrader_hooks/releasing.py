@@ -4,6 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from nbgrader.api import Comment, MissingEntry
 from nbgrader.api import Grade as GradeRow
@@ -47,8 +48,15 @@ def _source_of(notebooks: list[str]) -> Source:
 
 
 class RefuseMarkers(NbGraderPreprocessor):
+    """It also drops the pictures that only the model answer or the mark scheme showed."""
+
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         require_no_marker(Cell(cell.cell_type, cell.source, metadata=cell.metadata))
+        if pictures := cell.get("attachments"):
+            shown = unquote(cell.source)
+            cell.attachments = {
+                name: each for name, each in pictures.items() if unquote(name) in shown
+            }
         return cell, resources
 
 

@@ -46,6 +46,13 @@ class Facts:
         return {node.name: _dump(node) for node in self._statements if isinstance(node, _FUNCTION)}
 
     @cached_property
+    def counters(self) -> set[str]:
+        """The names that only a `for` line gives."""
+        loops = (node.target for node in self._statements if isinstance(node, ast.For))
+        names = {each.id for loop in loops for each in ast.walk(loop) if isinstance(each, ast.Name)}
+        return names.difference(*map(_names_given_by, self._statements))
+
+    @cached_property
     def definitions(self) -> Sequence[tuple[Set[str], str]]:
         """Each statement that gives names, with them."""
         lines, found = self.text.split("\n"), []

@@ -56,7 +56,7 @@ def supply_names(cells: list[Placed], template: Template, may_move: bool = True)
 
 def _may_move(provider: Placed, name: str, user: Placed, about: Facts, template: Template) -> bool:
     """Not where the name is another question's, or its value would stand in for a blank."""
-    if name in template.reused_names:
+    if name in template.reused_names or name in about.counters:
         return False
     return provider.origin != "answer" or name in about.functions or user.attempted
 

@@ -177,15 +177,19 @@ def _settle(answer: Placed, names: set[str], rebuilt: Rebuilt) -> None:
     """Deal with an answer that was given somewhere else, or more than once."""
     others = [placed for placed in rebuilt.cells if placed is not answer and placed.attempted]
     name = _name(answer.cell)
-    if answer.cell.is_by_hand and not answer.attempted and find_elsewhere(answer, rebuilt.cells):
+    if (
+        answer.cell.is_by_hand
+        and not answer.attempted
+        and find_elsewhere(answer, rebuilt.cells, rebuilt.template)
+    ):
         rebuilt.repairs.append(f"{name} was empty, so what was written elsewhere is marked for it.")
-    rivals = [p for p in others if p.cell.kind == "code" and names & facts(p.cell.source).defines]
+    code = [(placed, facts(placed.cell.source)) for placed in others if placed.cell.kind == "code"]
+    rivals = [p for p, about in code if (own := names & about.defines) and own - about.counters]
     if not rivals:
         if not answer.attempted and answer.cell.grade_id in rebuilt.absent:
             rebuilt.changes.append(f"The answer cell {name} was missing.")
         return
-    own = facts(answer.cell.source)
-    if not answer.attempted or not names & own.defines:
+    if not answer.attempted or not names & facts(answer.cell.source).defines:
         rebuilt.repairs.append(f"The answer {name} was found in another cell.")
         # The blank would replace it if it ran later.
         is_earlier = rebuilt.cells.index(rivals[0]) < rebuilt.cells.index(answer)

@@ -20,12 +20,12 @@ from autograder.course import Course
 from autograder.environment import put_own_programs_on_path
 from autograder.errors import CourseError
 from autograder.files import files_in
-from autograder.gradebook.by_hand import set_notebook_aside
+from autograder.gradebook.by_hand import note_old_points, set_notebook_aside
 from autograder.gradebook.database import Database
 from perceptron_course.checks.judging import BOOK_URL
 
 from .handouts import equip, zip_folder
-from .leaks import require_no_marker, sort_files
+from .leaks import require_no_copied_answer, require_no_marker, sort_files
 from .note import ReleaseNote, cells_in_gradebook, released_notebooks
 from .source import Source
 from .steps import OUR_HOOKS, release_steps
@@ -79,6 +79,8 @@ def prepare(source: Source) -> None:
     note = ReleaseNote.read(source) or ReleaseNote(first_cells=cells_in_gradebook(db, name))
     replace(note, made_from="").write(source)
     if db.exists:
+        cells = ((stem, cell) for stem, each in source.notebooks.items() for cell in each.cells)
+        note_old_points(db, name, {f"{stem}/{cell.grade_id}": cell.points for stem, cell in cells})
         with Gradebook(course.db_url) as book, contextlib.suppress(MissingEntry):
             stored = {notebook.name for notebook in book.find_assignment(name).notebooks}
             for stem in stored - source.notebooks.keys():
@@ -112,6 +114,7 @@ def _check_and_equip(source: Source, folder: Path) -> tuple[ReleaseNote, list[st
     for notebook in released.values():
         for cell in notebook.cells:
             require_no_marker(cell)
+    require_no_copied_answer(source, released)
     sorting = sort_files(source, released)
     meant = {*source.files, *(f"{stem}.ipynb" for stem in released)} - {*sorting.withheld}
     for name, path in files_in(folder).items():

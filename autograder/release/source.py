@@ -1,6 +1,5 @@
 """An assignment's source: its notebooks and files, without the strays that editors leave."""
 
-import fnmatch
 import re
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +8,8 @@ from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.files import code_digest, digest, digest_files, files_in
 from autograder.notebooks import Cell, Notebook, read_notebook
+
+from .secrets import hidden_part, repeats, squeezed, telling_lines
 
 _UNTITLED = re.compile(r"untitled ?\d*", re.IGNORECASE)
 _COPY = re.compile(
@@ -25,10 +26,9 @@ class Source:
         self.course, self.name, self.folder = course, name, course.folder("source", name)
         self.strays: dict[str, str] = {}
         self.notebooks = self._read_notebooks()
-        ignored = course.setting("CourseDirectory", "ignore", ["*.pyc", "feedback"])
         self.files: dict[str, Path] = {}
         for relative, path in sorted(files_in(self.folder).items()):
-            is_ignored = any(fnmatch.filter(Path(relative).parts, each) for each in ignored)
+            is_ignored = course.ignores(relative)
             if _BACKUP.search(path.name) and not is_ignored:
                 self.strays[relative] = "a backup"
             elif path.suffix != ".ipynb" and not is_ignored:
@@ -40,9 +40,7 @@ class Source:
             raise CourseError(f"{self.folder} has no notebook.")
         notebooks: dict[str, Notebook] = {}
         # The likeliest to be the real one comes first, so that its copies are the strays.
-        for path in sorted(
-            paths, key=lambda p: (_is_odd(p.stem), p.stem != self.name, len(p.stem))
-        ):
+        for path in sorted(paths, key=self._unlikeliness):
             if notebooks and _is_odd(path.stem) and _has_marks(notebooks):
                 self.strays[path.name] = "a copy or a scratch notebook. Rename it if it belongs"
                 continue
@@ -54,7 +52,14 @@ class Source:
             if language.lower() != "python":
                 raise CourseError(f"{path.name} is in {language}. Use `nbgrader autograde` for it.")
             notebooks[path.stem] = notebook
+        for stem in [stem for stem, each in notebooks.items() if _is_scratch(each, notebooks)]:
+            self.strays[f"{stem}.ipynb"] = "a scratch notebook with a solution in it"
+            del notebooks[stem]
         return {path.stem: notebooks[path.stem] for path in paths if path.stem in notebooks}
+
+    def _unlikeliness(self, path: Path) -> tuple[bool, bool, bool, int]:
+        is_released = (self.course.folder("release", self.name) / path.name).exists()
+        return _is_odd(path.stem), not is_released, path.stem != self.name, len(path.stem)
 
     @property
     def has_checks(self) -> bool:
@@ -103,9 +108,21 @@ def _has_marks(notebooks: dict[str, Notebook]) -> bool:
 
 
 def _copies(notebook: Notebook, other: Notebook) -> bool:
-    """Whether most of its questions and tests are the other's, word for word."""
+    """Whether most of its questions and tests, or all its solved code, are the other's."""
     ours, theirs = (
         {(cell.grade_id, cell.source) for cell in each.cells if cell.is_test or cell.is_answer}
         for each in (notebook, other)
     )
-    return 2 * len(ours & theirs) > len(ours)
+    code = {(c.grade_id, c.source) for c in notebook.cells if c.is_answer and c.kind == "code"}
+    is_solved = any(len(source) > 30 and "YOUR" not in source for _, source in code)
+    return 2 * len(ours & theirs) > len(ours) or (is_solved and code <= theirs)
+
+
+def _is_scratch(notebook: Notebook, others: dict[str, Notebook]) -> bool:
+    if any(cell.is_answer or cell.points for cell in notebook.cells):
+        return False
+    cells = [cell for each in others.values() if each is not notebook for cell in each.cells]
+    hidden = {cell.source: hidden_part(cell) for cell in cells}
+    public = squeezed("".join(text for text, part in hidden.items() if not part))
+    secrets = [telling_lines(part, public) for part in hidden.values()]
+    return repeats(squeezed("".join(cell.source for cell in notebook.cells)), secrets)

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +11,7 @@ import sqlalchemy as sql
 from autograder.course import Course
 from autograder.errors import CourseError
 from autograder.gradebook.database import Database
-from autograder.gradebook.facts import EVERYONE, read_facts
+from autograder.gradebook.facts import EVERYONE, read_facts, write_fact
 from autograder.gradebook.results import Result, cells_of, read_results
 from autograder.lms.ledger import Ledger
 from autograder.lms.roster import Learner, enrol, learners_of
@@ -23,7 +23,7 @@ from autograder.release.source import Source
 
 from .deadlines import FILE, Deadline, read_deadline
 from .lateness import Lateness, LatePolicy
-from .standing import Standing, Total
+from .standing import IMPOSSIBLE, Standing, Total
 
 HELD = "Flagged, and held back from the upload"
 _STALE = "The assignment has been edited since this was graded."
@@ -81,7 +81,7 @@ def ways_forward(standings: Sequence[Standing]) -> list[str]:
         f"out of source/, or mark them on the rest with `export --waive {task}`."
         for task in sorted(added)
     ]
-    if doubts:
+    if any(doubt.kind not in ("never given", IMPOSSIBLE) for doubt in doubts):
         lines.append(
             "Settle what is flagged with `mark`, or let it stand with `export --accept-all`."
         )
@@ -94,8 +94,8 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
     adopt_old_records(source, db)
     ledger, present = Ledger.read(course, assignment), set(course.submitters(assignment))
     results = {result.student: result for result in read_results(db, assignment)}
-    totals, disputes, times = (
-        read_facts(db, assignment, n) for n in ("total", "disputed", "handed in")
+    totals, disputes, times, timed, out_of = (
+        read_facts(db, assignment, n) for n in ("total", "disputed", "handed in", "timed", "out of")
     )
     results |= {student: Result(student) for student in (present | totals.keys()) - results.keys()}
     students = {row.id: row for row in db.rows(sql.select(db.student))}
@@ -121,7 +121,7 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
         twins = sorted(spelt.get(student.casefold(), set()) - {student})
         standing = Standing(assignment, learners[student], result, cause, *decided, twins)
         standing.total = Total(**totals[student]) if student in totals else None
-        standing.disputes = disputes.get(student, {})
+        standing.disputes, standing.out_of = disputes.get(student, {}), out_of.get(student, {})
         standings.append(standing)
     rows = db.rows(sql.select(db.assignment).filter_by(name=assignment))
     due, people = rows[0].duedate if rows else None, _people(learners, ledger, present)
@@ -135,6 +135,12 @@ def class_marks(course: Course, assignment: str, *, just_graded: bool = False) -
         is_current = entered.get("attempt") == each.attempt
         time = datetime.fromisoformat(entered["time"]) if is_current else None
         lateness = policy.lateness(each.result, each.receipt, time)
+        if typed := policy.typed_for(each.student):
+            if timed.get(each.student, [""])[0] != typed:
+                write_fact(db, assignment, each.student, "timed", [typed, each.attempt])
+            elif timed[each.student][1] != each.attempt and not time:
+                says = f"They have handed in again since their time was entered in {FILE}."
+                lateness = replace(lateness, doubt=says)
         each.lateness = Lateness(doubt=f"{FILE} needs mending.") if trouble else lateness
     cells = cells_of(db, assignment)
     return ClassMarks(source, db, standings, cells, students, ledger, policy, trouble)

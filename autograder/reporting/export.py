@@ -70,7 +70,7 @@ def export(
 def _require_free(course: Course, out: Path, sheet: Path | None) -> None:
     path = out.resolve()
     is_no_file = path.exists() and not path.is_file()
-    if is_no_file or path.suffix.lower() in (".xlsx", ".ods", ".zip", ".db", ".ipynb"):
+    if is_no_file or path.suffix.lower().startswith((".xlsx", ".ods", ".zip", ".db", ".ipynb")):
         raise CourseError(f"{out} is no name for a CSV file. Give --out one such as marks.csv.")
     if sheet and path.exists() and sheet.exists() and path.samefile(sheet):
         raise CourseError(f"{out} is the sheet itself, which is kept as it is. Give another --out.")

@@ -79,6 +79,10 @@ class LatePolicy:
             self.unknown += [] if students else [who]
         return found
 
+    def typed_for(self, student: str) -> str:
+        """The time that the deadlines file gives them, if any."""
+        return " ".join(time.isoformat() for time in self._handed_in.get(student, ()))
+
     def lateness(
         self, result: Result, receipt: Receipt | None, entered: datetime | None
     ) -> Lateness:
@@ -101,8 +105,9 @@ class LatePolicy:
         if least.penalty == most.penalty:
             return Lateness(exact, due, least.says, least.penalty, "", least.working)
         lack = f"{FILE} gives the day, but not the time." if span else "It came with no time."
-        if receipt and receipt.platform == "Moodle" and not span:
-            lack += " Give `export` Moodle's worksheet, as it was downloaded."
+        is_on_moodle = receipt and receipt.platform == "Moodle" and receipt.attempts
+        if receipt and is_on_moodle and not (span or receipt.attempts[-1].worksheet):
+            lack += " Give `export` a new copy of Moodle's worksheet, unedited."
         return Lateness(
             None, due, least.says, least.penalty, self._ask(result, lack), least.working
         )

@@ -42,6 +42,7 @@ class Standing:
     twins: Collection[str] = ()  # other ids that differ only by case
     total: Total | None = None
     disputes: Mapping[str, Any] = field(default_factory=dict)
+    out_of: Mapping[str, list[float]] = field(default_factory=dict)  # marks with their old points
     lateness: Lateness = field(default_factory=Lateness)
 
     @property
@@ -177,9 +178,13 @@ class Standing:
             )
         for mark in self.marks:
             base, extra = (mark.score or 0) - (mark.extra or 0), mark.extra or 0
+            given, old = self.out_of.get(mark.key, (0, mark.max_score))
             if not 0 <= round(base, 6) <= mark.max_score or (mark.score or 0) < 0:
                 says = f"{mark.task} has {figure(mark.score or 0)} out of {figure(mark.max_score)}."
                 yield Doubt(IMPOSSIBLE, f"{says} Correct that mark.", [mark.key])
+            elif given == mark.manual and old != mark.max_score:
+                says = f"{mark.task} got {figure(given)} out of {figure(old)}, and is now out of"
+                yield Doubt("points", f"{says} {figure(mark.max_score)}.", [mark.key])
             elif extra > mark.max_score > 0:
                 says = f"{mark.task} has {figure(extra)} extra, on {figure(mark.max_score)} points."
                 yield Doubt("extra", says, [mark.key])

@@ -65,6 +65,9 @@ class Upload:
                 notice.add("Excused, and left so", str(seat))
             elif standing is None:
                 notice.add("In the sheet with no submission", str(seat))
+            elif rival := self.seating.contested.get(seat.key):
+                heading = "Left out, as two folders in submitted/ fit the row (keep one of them)"
+                notice.add(heading, f"{seat}: {standing.student} and {rival}")
             elif standing.score is None:
                 if old.lower() not in _NO_MARK:
                     notice.add("Without a final mark here, so theirs stays", f"{seat}: {old}")

@@ -1,12 +1,14 @@
 """Tell a test's own report on stderr from a warning, a progress bar or the learner's printing."""
 
 import os
+import re
 import sys
 from types import CodeType, FrameType
 from typing import Literal
 
 Author = Literal["test", "harmless", "unknown"]
 
+_BAR = re.compile(r"\r[^\n]*")
 _HARMLESS = ("warnings", "_py_warnings", "tqdm", "progressbar", "fastprogress", "alive_progress")
 
 
@@ -40,7 +42,7 @@ class Authors:
         frame: FrameType | None = sys._getframe(3)  # above this, the listener and `write`
         is_unittest = frame and frame.f_globals.get("__name__") == "unittest.runner"
         # unittest reports success on stderr too, and a progress bar goes back over its line.
-        if (is_unittest and not text.startswith("FAILED")) or text.startswith("\r"):
+        if (is_unittest and not text.startswith("FAILED")) or _BAR.fullmatch(text):
             return "harmless"
         is_logged = False
         while frame:

@@ -54,7 +54,7 @@ class Kernel:
         self.shell = shell = Shell.instance(config=config, **options)
         sys.stdout = shell.stdout = self.stdout = Stream(1, self._hear)
         sys.stderr = self.stderr = Stream(2, self._hear)
-        shell.has_network = not confined
+        shell.has_network, shell.authors = not confined, authors
         shell.set_hook("show_in_pager", lambda *_, **__: None)  # which leaves no output in Jupyter
         self._store = shell.db  # where %cd and %store keep things
         for name in (*shell.magics_manager.magics["line"], *shell.magics_manager.magics["cell"]):
@@ -90,6 +90,7 @@ class Kernel:
         for name in learners_files:
             self.authors.note_file(name)
         self.shell.user_ns["_dh"][:] = [os.getcwd()]  # noqa: PTH109
+        self.shell.user_ns["__spec__"] = None  # a spawned worker asks for it
         self._store.root = Path.home()
         self.stdout.catch_programs()
         self.stderr.catch_programs()
@@ -114,7 +115,7 @@ class Kernel:
 
         return noted
 
-    def _hear(self, stream: Stream, text: str) -> None:
+    def _hear(self, stream: Stream, text: str) -> bool:
         cell, is_stderr = self.shell.cell, stream is self.stderr
         if is_stderr and cell.source.startswith("%%"):  # such as %%bash
             self.shell.hear_program(text)
@@ -127,6 +128,8 @@ class Kernel:
                 cell.signs.add(TESTS_FAILED)
             elif author == "unknown" and len(cell.unexplained) < 2000:
                 cell.unexplained += text
+            return author != "harmless"
+        return False
 
     def run(self, **request: Any) -> dict[str, Any]:
         self.shell.cell = cell = Cell(**request)
@@ -158,7 +161,8 @@ class Kernel:
                 stream.keep(text)
                 self.shell.hear_program(text)
                 cell.unexplained += text if stream is self.stderr else ""
-        if cell.unexplained.strip() and not re.search(r"(?i)warn|\r", cell.unexplained):
+        is_chatter = re.search(r"(?i)warn|\r", cell.unexplained)
+        if cell.unexplained.strip() and (not is_chatter or "Traceback (" in cell.unexplained):
             cell.signs.add("a program or a thread wrote to stderr")
         obstacles = [vars(each) for each in dict.fromkeys(cell.obstacles)][:10]
         return {"stdout": self.stdout.take(), "stderr": self.stderr.take(), "obstacles": obstacles}

@@ -13,7 +13,7 @@ MACHINE, LIMIT, REFUSED, INSTALL, NETWORK = "machine", "limit", "refused", "inst
 _KINDS = {
     MACHINE: (
         r"No space left on device|Disk quota exceeded|Input/output error|Cannot allocate memory"
-        r"|Too many open files in system|fork: .*Resource temporarily|^BlockingIOError: .Errno 11",
+        r"|Too many open files in system|fork: .*Resource temporarily",
         "the machine ran out of something",
     ),
     "keyboard": (r"^StdinNotImplementedError", "it waited for a keyboard"),
@@ -34,13 +34,14 @@ _KINDS = {
         "confinement refused it something",
     ),
     LIMIT: (
-        r"Too many open files|File too large|^BrokenProcessPool|killed by signal",
+        r"Too many open files|File too large|^BrokenProcessPool|killed by signal"
+        r"|^BlockingIOError: .Errno 11",
         "it met one of the grader's limits, or lost a worker",
     ),
 }
 _PATTERNS = {kind: re.compile(shows, re.MULTILINE) for kind, (shows, _) in _KINDS.items()}
 _SCRATCH = re.compile(r"/[^\s'\"]*/grader-\w+/\w+/")  # which has another name in each run
-_A_PATH = re.compile(r"(?<![\w.])(?!/dev/shm|/bin/)\.*/[\w.]")
+_A_PATH = re.compile(r"(?<![\w.])(?!/dev/shm|/bin/|/usr/)(\.\.)?/[\w.]")
 _INSTALLS = re.compile(
     r"""\s*(sudo\s+)?(["']?\S*python[\d.]*(\.exe)?["']?\s+-m\s+|uv\s+)?"""
     r"(pip[\d.]*|conda|mamba|micromamba|apt|apt-get|brew)\s+(-\S+\s+)*(?P<verb>install|uninstall"

@@ -17,8 +17,10 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import print_figure
 from IPython.utils.text import LSString, SList
 
+from .authors import Authors
 from .hooks import Hooks
 from .obstacles import Obstacle, cannot_work, is_needless, obstacle_behind, obstacle_in
 
@@ -69,7 +71,12 @@ class _Formatter(DisplayFormatter):
         """Drawing costs more than all the rest, so it is done only if somebody will look."""
         shell: Any = self.parent
         is_seen = shell.cell.draw or not isinstance(shell.display_pub, _Publisher)  # or captured
-        return super().format(obj, include if is_seen or include else {"text/plain"}, exclude)
+        data, about = super().format(
+            obj, include if is_seen or include else {"text/plain"}, exclude
+        )
+        if shell.cell.draw and data and "image/png" not in data and hasattr(obj, "savefig"):
+            data["image/png"] = print_figure(obj)  # they chose a format that we don't show
+        return data, about
 
 
 class _Publisher(DisplayPublisher):
@@ -104,9 +111,11 @@ class _ResultHook(DisplayHook):
 class Shell(InteractiveShell):
     cell = Cell()
     guard: Hooks
+    authors: Authors
     stdout: Any
     has_network = True
     _depth = 0
+    _needs_a_loop = False
     _unbound: frozenset[str] = frozenset()  # names in the statements that were skipped
 
     def __init__(self, **options: Any) -> None:
@@ -128,8 +137,11 @@ class Shell(InteractiveShell):
         return contextlib.nullcontext()
 
     def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        """Asking IPython compiles the cell once more."""
-        may_be = "await" in raw_cell or "async" in raw_cell
+        """Jupyter runs every cell in an event loop. Here that waits until one might notice."""
+        self._needs_a_loop |= "asyncio" in raw_cell
+        if self._needs_a_loop and not self._depth:
+            return True
+        may_be = "await" in raw_cell or "async" in raw_cell  # asking compiles the cell once more
         return may_be and bool(super().should_run_async(raw_cell, **options))
 
     def enable_gui(self, gui: Any = None) -> None:
@@ -140,11 +152,14 @@ class Shell(InteractiveShell):
         return super().enable_matplotlib(gui if gui == "agg" else "inline")
 
     def keep_figure(self, data: dict[str, Any]) -> bool:
+        """Or whatever else says more than its plain text. Returns whether there was any."""
         png = data.get("image/png") if self.cell.draw else None
+        if written := data.get("text/markdown") or data.get("text/latex"):
+            self.stdout.keep(f"{written}\n")
         text = base64.b64encode(png).decode() if isinstance(png, bytes) else png
         if text and len(text) < _MOST_FIGURE_CHARS and len(self.cell.figures) < _MOST_FIGURES:
             self.cell.figures.append(text.strip())
-        return bool(png)
+        return bool(png or written)
 
     def guard_hooks(self) -> None:
         """An instructor's cell runs under the instructor's hooks."""
@@ -233,7 +248,8 @@ class Shell(InteractiveShell):
                 while process.stdout and (text := process.stdout.read(65536)):
                     self.hear_program(text)
                     sys.stdout.write(text)
-            if code := process.returncode:
+            code, caller = process.returncode, sys._getframe(1).f_code
+            if code and self.authors.role_of(caller) != "learner":
                 self.cell.signs.add("a shell line failed")
         self.user_ns["_exit_code"] = code
 

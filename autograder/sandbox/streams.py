@@ -9,11 +9,11 @@ from autograder.limits import KEPT_OUTPUT_CHARS
 
 
 class Stream(io.TextIOBase):
-    """Stands for `sys.stdout` or `sys.stderr`. `listen` hears each write."""
+    """Stands for `sys.stdout` or `sys.stderr`. `listen` hears each write, and says if it counts."""
 
     encoding = "utf-8"
 
-    def __init__(self, descriptor: int, listen: Callable[["Stream", str], None]) -> None:
+    def __init__(self, descriptor: int, listen: Callable[["Stream", str], bool]) -> None:
         self._descriptor, self._listen = descriptor, listen
         self._parts: list[str] = []
         self._length = self._pid = 0
@@ -36,10 +36,10 @@ class Stream(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        counts = bool(text) and self._listen(self, text)
         if self._pid and os.getpid() != self._pid:  # a forked worker, whose memory is its own
-            os.write(1, text.encode(errors="replace"))
+            os.write(self._descriptor if counts else 1, text.encode(errors="replace"))
         elif text:
-            self._listen(self, text)
             self.keep(text)
         return len(text)
 

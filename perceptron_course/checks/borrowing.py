@@ -8,16 +8,23 @@ from types import CodeType, FrameType
 from typing import Any
 
 MODELS, CHECKS, LIBRARY, LEARNER = "models", "checks", "library", "learner"
+HOLDS_CHECKS = "__holds_checks__"  # is set in an instructor's file of checks
 _PACKAGE, _STANDARD = Path(__file__).parents[1], Path(os.__file__).parent
 
 
+def place_of(frame: FrameType) -> str:
+    """Whose code it runs. After `%run -i`, only the code itself knows its file."""
+    if frame.f_globals.get(HOLDS_CHECKS):
+        return CHECKS
+    return _place_of(frame.f_globals.get("__file__") or frame.f_code.co_filename)
+
+
 @cache
-def place_of(file: str | None) -> str:
-    """Whose code is in that file. A notebook's cells have none."""
-    path = Path(file or "")
+def _place_of(file: str) -> str:
+    path = Path(file)
     if path.is_relative_to(_PACKAGE / "models"):
         return MODELS
-    if path.is_relative_to(_PACKAGE / "checks" / "exercises") or path.name.endswith("_checks.py"):
+    if path.is_relative_to(_PACKAGE / "checks" / "exercises"):
         return CHECKS
     is_installed = path.is_relative_to(_STANDARD) or "-packages" in str(path)
     return LIBRARY if is_installed or path.is_relative_to(_PACKAGE) else LEARNER
@@ -33,7 +40,7 @@ class Borrowing:
         self._lent = {part.__code__ for part in parts if hasattr(part, "__code__")}
 
     def on_call(self, frame: FrameType, *_: object) -> None:
-        place = place_of(frame.f_globals.get("__file__"))
+        place = place_of(frame)
         if place == MODELS or (place == CHECKS and not _is_handed_in(frame.f_code)):
             name = frame.f_code.co_qualname.partition(".")[0]
             if name != "<module>" and self._is_the_answers_doing(frame, place):
@@ -45,7 +52,7 @@ class Borrowing:
                 # With no code of the learner's between, as after `fit = Book.fit`.
                 return place == MODELS or frame.f_back is None
             frame = frame.f_back
-            caller = place_of(frame.f_globals.get("__file__"))
+            caller = place_of(frame)
             if caller == LEARNER:
                 return True
             if caller == MODELS or (caller == place and not _is_handed_in(frame.f_code)):
@@ -54,7 +61,9 @@ class Borrowing:
 
 
 def _methods(value: Any) -> list[Any]:
-    return [each for kind in getattr(value, "__mro__", ()) for each in vars(kind).values()]
+    """Without those that a stand-in inherits from the answer."""
+    kinds = (kind for kind in getattr(value, "__mro__", ()) if kind.__module__ == value.__module__)
+    return [each for kind in kinds for each in vars(kind).values()]
 
 
 def _is_handed_in(code: CodeType) -> bool:

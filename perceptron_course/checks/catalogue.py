@@ -5,6 +5,7 @@ import importlib.util
 from pathlib import Path
 from typing import Any
 
+from .borrowing import HOLDS_CHECKS
 from .task import Task
 
 
@@ -21,6 +22,6 @@ def load_tasks(exercise: str, folder: Path | None = None) -> dict[str, Task]:
         names.append(vars(importlib.import_module(module)))
     if folder and (path := folder / checks_file(exercise)).is_file():
         # Not imported, so that an edit takes effect at once and leaves no cache in the course.
-        names.append({"__name__": path.stem, "__file__": str(path)})
+        names.append({"__name__": path.stem, "__file__": str(path), HOLDS_CHECKS: True})
         exec(compile(path.read_bytes(), str(path), "exec"), names[-1])
     return {task.name: task for each in names for task in each.values() if isinstance(task, Task)}

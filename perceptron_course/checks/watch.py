@@ -54,6 +54,8 @@ class Watch:
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         if frame.f_globals is not self.namespace:
             return self.elsewhere(frame)
+        if frame.f_code not in self.visited:  # `%run -i` puts a file's code in the namespace
+            self.elsewhere(frame)
         lines = self.visited.setdefault(frame.f_code, set())
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:

@@ -40,6 +40,19 @@ def test_it_costs_that_task_alone(name, task, cell):
     assert failed == {task: "not_your_own"}
 
 
+def test_a_model_that_is_run_as_a_script_is_still_the_books():
+    script = "import inspect\nf = inspect.getfile(Book)\nexec(compile(open(f).read(), f, 'exec'))"
+    found = verdicts("update-rule", script)
+    assert (found["predict"].mistake, found["update"].mistake) == ("not_your_own",) * 2
+
+
+def test_a_file_of_the_learners_is_theirs_whatever_it_is_called(tmp_path, monkeypatch):
+    (tmp_path / "input_checks.py").write_text("def checked(value):\n    return value")
+    monkeypatch.syspath_prepend(tmp_path)
+    cell = "from input_checks import checked\nown = step\nstep = lambda z: checked(own(z))"
+    assert verdicts("net-input", cell)["step"].passed
+
+
 def test_a_use_that_the_task_invites_is_left_alone():
     tries_its_rows = """
         theirs = hard_data

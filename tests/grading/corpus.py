@@ -331,6 +331,16 @@ from unittest import mock
 with mock.patch("builtins.input", return_value="typed"):
     print(input())
 ---
+import asyncio, multiprocessing
+async def later():
+    return 4
+task = asyncio.create_task(later())
+---
+await task
+---
+with multiprocessing.get_context("spawn").Pool(1) as pool:
+    print(pool.map(abs, [-2]))
+---
 %reset -f
 "os" in dir()
 '''.strip("\n").split("\n---\n")

@@ -1,13 +1,15 @@
 """Editing an assignment is safe: no solution leaks, and no mark goes wrong unseen."""
 
+import bz2
 import gzip
 import html
+import lzma
 import zipfile
 
 import pytest
-from classroom import FULL, Paper, answer, check, make_own, mark, scores
+from classroom import FULL, Paper, answer, check, given, make_own, mark, scores
 from grading.test_nothing_lost import answered, mark_by_hand
-from week.doubling import dying_after, read_csv, said, tree
+from week.doubling import cell, dying_after, read_csv, said, tree
 
 from autograder.demo.made_up_class import zipped
 from autograder.errors import CourseError
@@ -33,6 +35,10 @@ def test_no_copy_of_the_solution_is_handed_out_whatever_it_is_called(core, by_nb
     spans = "".join(f"<span>{html.escape(word)}</span> " for word in script.split(" "))
     copies = {f"update-rule.ipynb{end}": whole for end in (".bak", ".orig", "~", ".txt")}
     copies |= {"notes": whole, "old/a.dat": gzip.compress(whole), "data.zip": zipped({"x": whole})}
+    copies |= {"a.xz": lzma.compress(whole), "a.bz2": bz2.compress(whole), "a.ipynb": whole}
+    scratch = Paper(core.source)
+    scratch.cells[:] = [given(None, script)]
+    copies |= {"scratch.ipynb": bytes(scratch)}
     copies |= {"paired.py": script.encode(), "wide.txt": script.encode("utf-16")}
     copies |= {"page.html": spans.encode(), "Untitled.ipynb": whole, "draft.ipynb": whole}
     for name, content in {**copies, "rows.csv": b"1,2"}.items():
@@ -62,10 +68,38 @@ def test_a_marker_that_is_spelt_otherwise_is_understood_or_refused(core, marker)
     assert UPDATE not in core.released()["perceptron"]["source"]
 
 
-def test_misspelt_hidden_tests_are_refused(plain):
-    plain.source.write_text(plain.source.read_text().replace("HIDDEN TESTS", "hidden test"))
-    with pytest.raises(CourseError, match="BEGIN hidden test"):
+@pytest.mark.parametrize("misspelt", ["hidden test", "HIDEN TESTS"])
+def test_misspelt_hidden_tests_are_refused(plain, misspelt):
+    plain.source.write_text(plain.source.read_text().replace("HIDDEN TESTS", misspelt))
+    with pytest.raises(CourseError, match=f"BEGIN {misspelt}"):
         plain.grade()
+
+
+def test_a_solved_copy_of_an_answer_cell_is_refused(tmp_path):
+    code = "def double(x):\n    return 2 * x"
+    with pytest.raises(CourseError, match="repeats the answer 'a'"):
+        make_own(tmp_path, answer("a", code), given(None, code), check("t", "assert double(1)"))
+
+
+def test_a_model_answers_picture_and_a_short_solution_stay_behind(tmp_path):
+    code = "def double(x):\n    return 2 * x"
+    essay = cell("markdown", "![](attachment:a.png)", "why", 1, solution=True)
+    essay["attachments"] = {"a.png": {"image/png": "U0VDUkVU"}}
+    make_own(tmp_path, answer("a", code), essay, files={"solution.py": code})
+    assert list(handout := tree(tmp_path / "release")) == ["hw/hw.ipynb"]
+    assert b"U0VDUkVU" not in handout["hw/hw.ipynb"]
+
+
+def test_a_mark_by_hand_is_held_when_its_tasks_points_change(plain):
+    plain.grade_all({"a": answered()})
+    mark_by_hand(plain, "a", score=2)
+    source = Paper(plain.source)
+    for points, expected in [(4, ""), (6, ""), (2, "12")]:
+        source["why"]["metadata"]["nbgrader"]["points"] = points
+        plain.source.write_bytes(bytes(source))
+        plain.grade()
+        marks, printed = exported(plain)
+        assert (marks["a"], "got 2 out of 2" in printed) == (expected, not expected)
 
 
 def test_the_learners_own_module_is_handed_out_blank_or_not_at_all(tmp_path):
@@ -91,11 +125,11 @@ def test_a_stray_is_named_and_one_that_joined_can_be_removed(plain, monkeypatch)
     assert exported(plain)[0] == {"a": "11.5"}
 
 
-def test_a_notebook_that_is_taken_out_and_put_back_keeps_its_marks_by_hand(plain):
+def test_a_notebook_that_is_renamed_keeps_its_marks_by_hand(plain):
     plain.grade_all({"a": answered()})
     mark_by_hand(plain, "a")
     plain.source.rename(renamed := plain.source.with_name("week1.ipynb"))
-    assert mark(plain.grade()["a"], "why").score is None
+    assert mark(plain.grade()["a"], "why").score == 1.5
     renamed.rename(plain.source)
     assert mark(plain.grade()["a"], "why").score == 1.5
 

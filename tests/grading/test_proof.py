@@ -38,6 +38,7 @@ CERTAIN = {
     "unittest": f"{CASE}unittest.main(argv=[''], exit=False)",
     "logged": "import logging\nif double(5) != 10:\n    logging.error('wrong')",
     "printed": "import sys\nif double(5) != 10:\n    sys.stderr.write('wrong');",
+    "after_a_return": "import sys\nif double(5) != 10:\n    sys.stderr.write('\\rwrong\\n');",
     "helper": "import helper\nhelper.expect(double(5) == 10)",
     "mocked": "import builtins\nreal, builtins.input = input, lambda: '5'\n"
     "try:\n    assert double(int(input())) == 10\nfinally:\n    builtins.input = real",
@@ -46,7 +47,12 @@ CERTAIN = {
     "noisy": "import warnings, tqdm\nwarnings.warn('old')\n"
     "for x in tqdm.trange(5, 7):\n    assert double(x) == 2 * x",
 }
+WORKER = (
+    "def work():\n    assert double(5) == 10, 'a warning'\nw = {}(target=work)\nw.start(); w.join()"
+)
 DOUBTFUL = {
+    "process": "import multiprocessing\n" + WORKER.format("multiprocessing.Process"),
+    "thread": "import threading\n" + WORKER.format("threading.Thread"),
     "exit_code": "ok = double(5) == 10\n!test {ok} = True",
     "doctest": "import doctest\ndoctest.run_docstring_examples('>>> double(5)\\n10', globals())",
     "program": "import os\nif double(5) != 10:\n    os.system('echo wrong >&2');",
@@ -55,6 +61,7 @@ CHATTY = """import sys, logging, warnings, mine
 def double(x):
     print("1 failed", file=sys.stderr); print("2 failed")
     logging.warning("hm"); warnings.warn("hm")
+    !false
     return mine.twice(x)"""
 FILES = {
     "verify.py": "assert double(5) == 10",
@@ -89,8 +96,9 @@ def doubled(tmp_path_factory):
 @pytest.mark.parametrize("student", ["right", "chatty", "chatty_in_a_magic"])
 def test_warnings_bars_and_the_learners_printing_cost_nothing(doubled, student):
     lost = {name for name, score in scores(doubled[student]).items() if not score}
-    # doctest takes whatever is printed for part of the result, in Jupyter too.
-    assert lost == (set() if student == "right" else {"doctest"})
+    # doctest takes whatever is printed for part of the result, in Jupyter too. From another
+    # process, "2 failed" could be a test's summary, so that one is flagged.
+    assert lost == (set() if student == "right" else {"doctest", "process"})
 
 
 @pytest.mark.parametrize("student", ["wrong", "silenced"])
@@ -177,11 +185,13 @@ def test_the_marker_sees_the_saved_figure_when_none_could_be_drawn(tmp_path):
         {"output_type": "display_data", "metadata": {}, "data": {"image/png": ["U0FW\n", "RUQ="]}}
     ]
     sources = {"drawn": plot, "undrawn": "import made_up\nmade_up.plot()"}
+    sources["in_part"] = f"{plot}\n{sources['undrawn']}"
+    sources["as_svg"] = f"%config InlineBackend.figure_format = 'svg'\n{plot}"
     room.grade_all(
         {n: room.released().change("plot", source=s, outputs=saved) for n, s in sources.items()}
     )
     shown = {n: (tmp_path / "autograded" / n / "hw/hw.ipynb").read_text() for n in sources}
-    assert ["U0FWRUQ=" in text for text in shown.values()] == [False, True]
+    assert ["U0FWRUQ=" in text for text in shown.values()] == [False, True, True, False]
     assert all("image/png" in text for text in shown.values())
 
 
@@ -215,6 +225,7 @@ def test_a_repair_neither_costs_a_mark_nor_earns_one_for_a_blank(tmp_path):
             "temporary_name": paper(c="count = len(rows)\nanswer = count"),
             "copy_that_matters": resets,
             "own_order": moved,
+            "a_loops_counter": paper(c=right["c"]).add("for count in range(4): pass", "tc"),
         }
     )
     assert {who: list(scores(result).values()) for who, result in results.items()} == {
@@ -224,6 +235,7 @@ def test_a_repair_neither_costs_a_mark_nor_earns_one_for_a_blank(tmp_path):
         "temporary_name": [0, 0, 1],
         "copy_that_matters": [1, 1, 1],
         "own_order": [1, 1, 1],
+        "a_loops_counter": [0, 0, 1],
     }
 
 
@@ -243,6 +255,8 @@ def test_a_written_answer_anywhere_awaits_a_person(tmp_path):
         "stripped": room.released().append("q", "No.").stripped(),
         "at_the_end": room.released().add("No.", "t", "markdown"),
         "as_code": room.released().add("No, it cannot.", "t"),
+        "printed": room.released().add("print('No, it cannot')", "t"),
+        "in_the_next_answer": room.released().write("code", f"# No,{' not at all' * 4}\n{DOUBLE}"),
         "as_a_remark": room.released().append("t", "# No."),
     }
     blank = {"untouched": room.released(), "named": room.released().append("title", "By Made Up")}

@@ -67,6 +67,17 @@ def test_an_ignored_pattern_and_a_header_are_followed(tmp_path):
     assert [scores(result)["t"] for result in results.values()] == [1, 0]
 
 
+def test_a_file_that_nbgrader_would_not_copy_is_not_there(tmp_path):
+    test = check("t", "import glob\nassert glob.glob('k.*') in ([], ['k.csv'])")
+    room = make_own(
+        tmp_path, answer("a", "two = 2"), test, config="c.CourseDirectory.ignore=['*.txt']"
+    )
+    room.hand_in("a", room.released().write("a", "two = 2"))
+    for name in ("k.txt", "k.csv"):
+        (tmp_path / "submitted/a/hw" / name).write_text("2")
+    assert scores(room.grade()["a"]) == {"t": 1}
+
+
 @needs_confinement
 def test_a_data_folder_is_readable_once_it_is_named(tmp_path):
     (data := tmp_path / "data").mkdir()

@@ -5,12 +5,11 @@ import threading
 from pathlib import Path
 
 import pytest
-from browser import unavailable
+from browser import axe, unavailable  # noqa: F401
 from playwright.sync_api import expect
 
 from autograder.content import ROOT
-from autograder.errors import CourseError
-from website import build, scripts
+from website import build
 from website.serve import site_server
 
 expect.set_options(timeout=30_000)
@@ -85,26 +84,3 @@ def visit(new_visitor):
 def own_python(site):
     if json.loads((site / "runtime" / "manifest.json").read_bytes())["pyodide"] != "./":
         unavailable("the site was built without npm, and tests do not use Pyodide's CDN")
-
-
-@pytest.fixture(scope="session")
-def axe():
-    """A function that lists axe-core's violations on a page, with two optional rules on."""
-    try:
-        script = (scripts.installed() / "node_modules/axe-core/axe.min.js").read_text("utf-8")
-    except CourseError as error:
-        unavailable(f"axe-core comes from npm: {error}")
-
-    def violations(page):
-        if not page.evaluate("'axe' in window"):
-            page.evaluate(script)
-        rules = {rule: {"enabled": True} for rule in ("label-content-name-mismatch", "target-size")}
-        options = {"rules": rules, "resultTypes": ["violations"], "preload": False}
-        found = page.evaluate("async (options) => (await axe.run(options)).violations", options)
-        return [
-            f"{rule['id']}: {node['html'][:150]} {node['failureSummary'][:300]}"
-            for rule in found
-            for node in rule["nodes"][:3]
-        ]
-
-    return violations

@@ -1,11 +1,14 @@
 """What a sheet tells us that a download doesn't: teams, times and namesakes. All are made up."""
 
 import csv
+import shutil
+import zipfile
 
 import pytest
 from week.doubling import NO_ESSAY, hand_in, notebook, read_csv, run_grader, submitted
 
 from autograder.errors import CourseError
+from autograder.lms.intake import take_in
 from autograder.reporting.export import export
 
 SIX, TWO = NO_ESSAY, notebook("return 2 * x * x", "YOUR ANSWER HERE")
@@ -107,3 +110,85 @@ def test_namesakes_who_hand_in_different_weeks_are_parted(empty):
     moodle(empty, {"Al Lee_7": TWO, "Al Lee_8": SIX}, "ps2")
     assert upload(empty, sheet(7, 8), "ps2") == {"7": "2", "8": "6"}
     assert list(submitted(empty, "ps2")) == ["al-lee", "al-lee-8"]
+
+
+DUE = "percent_per_day = 10\n[ps1]\ndue = 2027-01-15 17:00:00\n"
+
+
+def dated(course, day, work):
+    """A Moodle download whose files were saved at noon on that day of January."""
+    with zipfile.ZipFile(path := course.root.parent / "dated.zip", "w") as archive:
+        for who, content in work.items():
+            name = f"{who}_assignsubmission_file/a.ipynb"
+            archive.writestr(zipfile.ZipInfo(name, (2027, 1, day, 12, 0, 0)), content)
+    take_in(course, "ps1", path)
+    run_grader(course)
+
+
+def at_noon(*days):
+    people = enumerate(zip(["Al Ng", "Bo Ng", "Cy Ng"], days), 1)
+    return worksheet(*((n, who, "", f"{day} January 2027, 12:00 PM") for n, (who, day) in people))
+
+
+def test_an_old_worksheet_does_not_date_a_newer_attempt(empty):
+    (empty.root / "deadlines.toml").write_text(DUE)
+    dated(empty, 15, {"Al Ng_1": TWO})
+    dated(empty, 18, {"Al Ng_1": SIX})
+    assert [upload(empty, at_noon(day)) for day in (15, 18)] == [{}, {"1": "4.2"}]
+
+
+def test_nor_does_a_new_worksheet_date_an_older_one(empty):
+    (empty.root / "deadlines.toml").write_text(DUE)
+    dated(empty, 15, {"Al Ng_1": TWO, "Bo Ng_2": SIX, "Cy Ng_3": SIX})
+    assert upload(empty, at_noon(18, 15, 15)) == {"2": "6", "3": "6"}
+    dated(empty, 18, {"Al Ng_1": SIX})
+    assert upload(empty, at_noon(18, 15, 15))["1"] == "4.2"
+
+
+CANVAS = 'Student,ID,SIS Login ID,Section,ps1 (7)\nPoints Possible,,,,10\n"Doe, Jane",11,jdoe,A,\n'
+
+
+def canvas(course, files):
+    hand_in(course, files)
+    run_grader(course)
+    return upload(course, CANVAS + '"Roe, Ray",12,rroe,A,')
+
+
+def test_a_typed_time_does_not_outlive_its_attempt(empty):
+    (empty.root / "deadlines.toml").write_text(f"{DUE}[ps1.handed_in]\n11 = 2027-01-15 09:00:00")
+    assert canvas(empty, {"doejane_LATE_11_100_a.ipynb": TWO}) == {"11": "2"}
+    assert canvas(empty, {"doejane_LATE_11_200_a.ipynb": SIX}) == {}
+
+
+def test_a_team_may_be_named_after_a_member(empty):
+    canvas(empty, {"doegroup_11_100_a.ipynb": TWO})
+    assert canvas(empty, {"doegroup_12_200_a.ipynb": SIX}) == {"11": "6", "12": "6"}
+
+
+@pytest.mark.parametrize("name", ["Jane Doe", "jdoe"])
+def test_a_row_that_two_folders_fit_is_left_out(empty, name):
+    canvas(empty, {"doejane_11_100_a.ipynb": TWO, "roeray_12_101_a.ipynb": TWO})
+    assert canvas(empty, {f"{name}.ipynb": SIX}) == {"12": "2"}
+
+
+def test_blackboards_title_tells_whose_work_it_is_and_for_what(empty):
+    def file(head, day):
+        return f"{head}_attempt_2027-01-{day}-09-00-00_a.ipynb"
+
+    hand_in(empty, {file("HW 1_j_doe", 11): TWO, file("HW 1_doe", 12): TWO})
+    hand_in(empty, {file("HW 1_j_doe", 13): SIX})
+    assert [SIX in files.values() for _, files in sorted(submitted(empty).items())] == [False, True]
+    with pytest.raises(CourseError, match="It is 'HW 1 resit'"):
+        hand_in(empty, {file("HW 1 resit_doe", 20): SIX})
+    hand_in(empty, {file("Renamed_doe", 12): TWO, file("Renamed_doe", 21): SIX})
+    with pytest.raises(CourseError, match="no notebook at all"):
+        hand_in(empty, {file(f"Renamed_{who}", 22) + ".x/a.pdf": b"%PDF" for who in "abc"})
+
+
+def test_a_course_that_has_lost_its_roster_keeps_its_moodle_ids(empty):
+    moodle(empty, work := {"Al Ng_1": SIX, "Bo Ng_2": SIX, "Bo Ng_3": TWO})
+    before = submitted(empty)
+    shutil.rmtree(empty.records / "intake")
+    (empty.records / "roster.json").unlink()
+    moodle(empty, work)
+    assert submitted(empty) == before

@@ -16,7 +16,8 @@ from typing import Any
 
 import click
 import psutil
-from made_up import PLAIN, as_stock, make_class
+from desk_times import copying_seconds, desk_times
+from made_up import PLAIN, as_stock, make_class, make_essay_class
 
 from autograder.content import ROOT, solution_notebooks
 from autograder.gradebook.database import Database
@@ -146,6 +147,22 @@ def scale(names: tuple[str, ...], seed: int, sizes: tuple[int, ...]) -> None:
                 graded = time.perf_counter() - start
                 rest = [["grade"], ["feedback"], ["export", "--out", f"{folder}/marks.csv"]]
                 row(name, size, graded, peak // 2**20, *(seconds(ours(room, *c)) for c in rest))
+
+
+@benchmark.command()
+@seed_option
+@click.option("--size", "sizes", multiple=True, default=[200, 2000], show_default=True)
+def desk(seed: int, sizes: tuple[int, ...]) -> None:
+    """The marking desk, over 50 answers, and the search for copies. It needs Chromium."""
+    row("Submissions", "Opens", "Next answer, median ms", "Slowest ms", "Copies", "--share 4")
+    row(*["---"] * 6)
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            room = make_essay_class(Path(folder, "ours"), size, seed)
+            seconds(ours(room, "grade"))
+            copies, shared = copying_seconds(room), seconds(ours(room, "mark", "--share", "4"))
+            opened, waits = desk_times(ours(room, "mark", "--no-browser"), 50)
+            row(size, opened, round(statistics.median(waits)), round(max(waits)), copies, shared)
 
 
 def _memory(grader: psutil.Process) -> int:

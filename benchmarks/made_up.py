@@ -14,6 +14,7 @@ sys.path.insert(0, str(ROOT / "tests"))
 import classroom
 import exercise
 import sample_answers
+from desk import copiers
 
 PLAIN = "plain"
 SHARE_CHANGED = 0.4  # of tasks are answered with a sample, mostly a wrong one
@@ -40,6 +41,16 @@ def make_class(root: Path, name: str, size: int, seed: int) -> "classroom.Classr
             if cell["metadata"].get("nbgrader", {}).get("solution"):
                 cell["source"] += f"\nmade_up_learner = {number}"
         room.hand_in(f"made-up-{number:04}", paper)
+    return room
+
+
+def make_essay_class(root: Path, size: int, seed: int) -> "classroom.Classroom":
+    """The core exercise. Each essay is three sentences drawn from the tests' made-up class."""
+    rng, room = random.Random(seed), classroom.make_core(root)
+    sentences = [part for each in copiers.LEARNERS for part in each["essay"].split(". ")]
+    for number in range(size):
+        learner = {**rng.choice(copiers.LEARNERS), "essay": ". ".join(rng.sample(sentences, 3))}
+        room.hand_in(f"made-up-{number:04}", copiers.paper_of(room, learner))
     return room
 
 

@@ -1,7 +1,7 @@
 """Look through a class's work for signs of copying, and keep the result until the work changes."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import astuple
 
 from autograder import content
@@ -14,11 +14,12 @@ from autograder.reporting.class_marks import ClassMarks
 from autograder.reporting.own_work import autograded, is_added
 from autograder.reporting.standing import Standing
 
-from .signs import SOLUTION, Public, Sign, from_solution, in_code, in_prose, in_typos
+from .signs import SOLUTION, WORD, Public, Sign, from_solution, in_code, in_prose, in_typos
 
 _COMMENT = re.compile(r'#(.*)|"""([\s\S]*?)"""')
 _MARKERS = re.compile(r"^\s*#+ BEGIN SOLUTION|\S\s+# blank$", re.MULTILINE)
-_WRONG, _UNHEARD_OF = 2, 5  # weights; many make the same mistake where a check has a name for it
+_WRONG, _UNHEARD_OF = 2, 8  # weights: a mistake tells more where hardly anyone else makes it
+_A_SENTENCE = 7  # words; people write the same shorter comments without copying
 
 
 def signs_of_copying(marks: ClassMarks) -> list[Sign]:
@@ -66,7 +67,9 @@ def _search(marks: ClassMarks, graded: list[Standing]) -> set[Sign]:
     prose: dict[str, dict[str, str]] = defaultdict(dict)
     code: dict[str, dict[str, str]] = defaultdict(dict)
     remarks: dict[str, str] = defaultdict(str)
-    weights, signs = {}, set()
+    weights: dict[tuple[str, str], int] = {}
+    signs = set()
+    made = Counter((task.task, task.mistake) for each in graded for task in each.record.tasks)
     for standing in graded:
         who, failed = standing.student, {t.task: t for t in standing.record.tasks if not t.passed}
         for stem in source.notebooks:
@@ -74,8 +77,10 @@ def _search(marks: ClassMarks, graded: list[Standing]) -> set[Sign]:
             for cell in autograded(source.course, source.name, who, stem):
                 key = f"{stem}/{cell.grade_id}"
                 if cell.grade_id in failed and failed[cell.grade_id].mistake != "blank_left_empty":
-                    is_odd = source.has_checks and not failed[cell.grade_id].mistake
-                    weights[who, last] = _UNHEARD_OF if is_odd else _WRONG
+                    mistake = failed[cell.grade_id].mistake
+                    is_odd = source.has_checks and (not mistake or made[cell.grade_id, mistake] < 4)
+                    weight = _UNHEARD_OF if is_odd else _WRONG
+                    weights[who, last] = max(weight, weights.get((who, last), 0))
                 if key not in solved and not is_added(cell):
                     continue
                 text = own_part(cell, blanks.get(key) if cell.grade_id else None)
@@ -105,4 +110,9 @@ def _search(marks: ClassMarks, graded: list[Standing]) -> set[Sign]:
 
 
 def _remarks(code: str) -> str:
-    return " ".join(map("".join, _COMMENT.findall(code)))
+    said = map("".join, _COMMENT.findall(re.sub(r"(?m)(#.*)(\n\s*#.*)+", _one_line, code)))
+    return " ".join(each for each in said if len(WORD.findall(each)) >= _A_SENTENCE)
+
+
+def _one_line(comments: re.Match[str]) -> str:
+    return comments[0].replace("\n", " ")

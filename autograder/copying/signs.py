@@ -17,7 +17,7 @@ WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"\.?[^\W\d]\w*|\d[\d.]*|\"[^\"\n]*\"|'[^'\n]*'|\S")
 MOST_TOKENS = 2_000  # of one piece
 _PROSE_RUNS, _CODE_RUN = (3, 5, 9), 7
-_FEWEST_WORDS, _FEWEST_IN_COMMENTS, _LEAST_SHARE, _FEWEST_TOKENS = 15, 8, 0.5, 60
+_FEWEST_WORDS, _FEWEST_IN_COMMENTS, _LEAST_SHARE, _FEWEST_TOKENS = 15, 8, 0.5, 150
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,9 @@ def in_code(
     for where, texts in code.items():
         tokens = {who: _tokens(text, public.names) for who, text in texts.items()}
         for (one, other), mask in rare_overlaps(tokens, [_CODE_RUN], frozenset()).items():
-            if one < other and 2 * mask.bit_count() >= min(len(tokens[one]), len(tokens[other])):
-                weight = min(weights.get((who, where), 1) for who in (one, other))
+            weight = min(weights.get((who, where), 1) for who in (one, other))
+            shorter = min(len(tokens[one]), len(tokens[other]))
+            if one < other and (weight + 1) * mask.bit_count() >= shorter:
                 has_odd_number = weight > 1 and _odd_numbers(tokens[one]) & {*tokens[other]}
                 score = mask.bit_count() * (_FEWEST_TOKENS if has_odd_number else weight)
                 totals[one, other] += score
@@ -111,7 +112,7 @@ def _tokens(code: str, names: Set[str]) -> list[str]:
         "name"
         if each.isidentifier() and each not in names and not keyword.iskeyword(each)
         else each
-        for each in TOKEN.findall(code)[:MOST_TOKENS]
+        for each in TOKEN.findall(re.sub(r"(?<=\d)\.0*(?!\d)", "", code))[:MOST_TOKENS]
     ]
 
 

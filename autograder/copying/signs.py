@@ -17,7 +17,8 @@ WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"\.?[^\W\d]\w*|\d[\d.]*|\"[^\"\n]*\"|'[^'\n]*'|\S")
 MOST_TOKENS = 2_000  # of one piece
 _PROSE_RUNS, _CODE_RUN = (3, 5, 9), 7
-_FEWEST_WORDS, _FEWEST_IN_COMMENTS, _LEAST_SHARE, _FEWEST_TOKENS = 15, 8, 0.5, 150
+_FEWEST_WORDS, _FEWEST_IN_COMMENTS, _FEWEST_OF_SOLUTION = 15, 8, 18
+_LEAST_SHARE, _FEWEST_TOKENS = 0.5, 150
 
 
 @dataclass(frozen=True)
@@ -129,5 +130,5 @@ def from_solution(
     for who, text in texts.items() if len(own_runs) >= _FEWEST_WORDS else []:
         said = words_of(text)
         shared = covered_by(said, 4, own_runs).bit_count()
-        if shared >= max(1.5 * _FEWEST_WORDS, _LEAST_SHARE * min(len(said), len(original))):
+        if shared >= max(_FEWEST_OF_SOLUTION, min(len(said), len(original)) / 3):
             yield Sign(who, SOLUTION, "the solution's own text", where)

@@ -129,7 +129,7 @@ def _attention(marks: ClassMarks) -> list[Group]:
         Group(
             "Not graded",
             "wrong",
-            "Left blank in the export. Ask for the work again, or mend it in submitted/.",
+            "Left out of the export. Ask for the work again, or mend it in submitted/.",
             rows(lambda s: s.status == "not graded" and s.why_blank.removeprefix("Not graded. ")),
         ),
         Group(
@@ -141,7 +141,7 @@ def _attention(marks: ClassMarks) -> list[Group]:
         Group(
             "Awaiting a mark by hand",
             "waiting",
-            "Left blank in the export until you mark these, with `mark`.",
+            "Left out of the export until you mark these, with `mark`.",
             rows(lambda s: ", ".join(s.awaiting)),
         ),
         Group(

@@ -1,10 +1,13 @@
-"""The made-up class of cases/copying.jsonl, in which 20 of 200 have copied something."""
+"""Two made-up classes, in each of which 20 of 200 have copied something."""
 
 import json
 
 from classroom import CASES, core_paper
 
-LEARNERS = [json.loads(line) for line in (CASES / "copying.jsonl").read_bytes().splitlines()]
+LEARNERS, FRESH = (
+    [json.loads(line) for line in (CASES / f"{name}.jsonl").read_bytes().splitlines()]
+    for name in ("copying", "copying-fresh")
+)
 
 
 def paper_of(room, learner):

@@ -2,7 +2,7 @@
 
 import pytest
 from classroom import make_core
-from desk.copiers import LEARNERS, paper_of
+from desk.copiers import FRESH, LEARNERS, paper_of
 from week.doubling import read_csv
 
 from autograder.copying.search import signs_of_copying
@@ -14,11 +14,15 @@ from autograder.reporting.export import export
 from autograder.reporting.feedback import write_feedback
 
 
+def graded(folder, learners):
+    room = make_core(folder / "course")
+    room.grade_all({each["id"]: paper_of(room, each) for each in learners})
+    return room
+
+
 @pytest.fixture(scope="module")
 def room(tmp_path_factory):
-    room = make_core(tmp_path_factory.mktemp("copying") / "course")
-    room.grade_all({each["id"]: paper_of(room, each) for each in LEARNERS})
-    return room
+    return graded(tmp_path_factory.mktemp("copying"), LEARNERS)
 
 
 def pairs_in(room):
@@ -26,11 +30,13 @@ def pairs_in(room):
     return {frozenset([sign.one, sign.other]) for sign in signs}
 
 
-def test_nine_in_ten_copies_are_found_and_hardly_anyone_else_is_listed(room):
-    sources = {e["id"]: e["copied_from"] for e in LEARNERS if e["copied_from"]}
+@pytest.mark.parametrize("learners", [LEARNERS, FRESH], ids=["first", "fresh"])
+def test_nine_in_ten_copies_are_found_and_hardly_anyone_else_is_listed(room, tmp_path, learners):
+    room = room if learners is LEARNERS else graded(tmp_path, learners)
+    sources = {e["id"]: e["copied_from"] for e in learners if e["copied_from"]}
     planted = {frozenset([who, SOLUTION if s == "solution" else s]) for who, s in sources.items()}
     found, involved = pairs_in(room), frozenset().union(*planted)
-    honest = {each["id"] for each in LEARNERS} - involved
+    honest = {each["id"] for each in learners} - involved
     listed = honest & frozenset().union(*found)
     assert len(found & planted) >= 0.9 * len(planted)
     assert len(listed) <= 0.01 * len(honest)
@@ -57,6 +63,5 @@ def test_it_is_in_the_csv_the_report_and_the_desk_and_holds_nothing_back(room, t
 @pytest.mark.parametrize("size", [3, 30])
 def test_the_same_four_blanks_and_stock_phrases_raise_nothing(tmp_path, size):
     essay = "The data is not linearly separable, so it never converges."
-    room, usual = make_core(tmp_path), {"blanks": {}, "repeats": "", "essay": essay}
-    room.grade_all({f"s{number}": paper_of(room, usual) for number in range(size)})
-    assert pairs_in(room) == set()
+    usual = {"blanks": {}, "repeats": "", "essay": essay}
+    assert not pairs_in(graded(tmp_path, [{**usual, "id": f"s{n}"} for n in range(size)]))
